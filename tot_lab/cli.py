@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tot_lab.errors import BadInput, ModelError
+from tot_lab.errors import BadInput, ModelError, disk_fault
 from tot_lab.models.meter import MAX_CALLS
 
 app = typer.Typer(
@@ -36,6 +36,7 @@ Graded = Annotated[
     str, typer.Option(metavar="NAME", help="An assignment that counts: variants of its own, and no tutor or hints.")
 ]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="For each cell of a submission.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that this command did not write.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same run.")]
 
 
@@ -97,10 +98,12 @@ def solve(
     max_dollars: Annotated[float, typer.Option(help="The same for money. Needs --prices.")] = math.inf,
     html: Annotated[Path | None, typer.Option(help="Write the player to this file.")] = None,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """Run one Tree-of-Thoughts search on a Game of 24 hand."""
     import tot_lab as tl
     from tot_lab.errors import require_count
+    from tot_lab.overwriting import is_own_page, require_replaceable, write_whole
 
     if unknown := [word for word in numbers if word.startswith("--")]:
         raise BadInput(f"solve has no option {unknown[0]}. See: tot-lab solve --help")
@@ -112,6 +115,8 @@ def solve(
         raise BadInput(f"--search is bfs, dfs, best-first or mcts; got {search!r}.")
     if html and (html.is_dir() or not html.parent.is_dir()):
         raise BadInput(f"Cannot write {html}. Name a file in a folder that exists.")
+    if html:
+        require_replaceable(html, lambda content: is_own_page(content, b'class="tl-page"'), force)
     options = _model_options(base_url, no_cache, reply_tokens, concurrency, prices)
     model = tl.load_model(model_spec, seed=seed, timeout=timeout, **options)
     try:
@@ -120,7 +125,7 @@ def solve(
         if not (run := getattr(interrupt, "run", None)):
             raise
     if html:
-        html.write_text(run.to_html(), encoding="utf-8")
+        write_whole(html, run.to_html().encode())
     if as_json:
         print(json.dumps({"status": run.status, "answer": run.answer, **vars(run.bill), "model": repr(model)}))
         return
@@ -190,11 +195,12 @@ def release(
     master: Annotated[Path, typer.Argument(help="A master notebook, such as solutions/02-voting.ipynb.")],
     out: Annotated[Path, typer.Option(help="The student's notebook.")],
     graded: Graded = "",
+    force: Force = False,
 ) -> None:
     """Make the student's notebook from a master: no solutions, no hidden checks, no outputs."""
     from tot_lab.course import release as releasing
 
-    releasing.release(master, out, graded.strip())
+    releasing.release(master, out, graded.strip(), force)
     print(f"Wrote {out}.")
 
 
@@ -242,11 +248,12 @@ def site(
     out: Annotated[Path, typer.Option(help="The folder to write. Open its index.html.")],
     solutions: Annotated[bool, typer.Option("--solutions", help="Add a page for each set's solutions.")] = False,
     only: Annotated[str, typer.Option(metavar="NUMBERS", help="Just these lessons, such as 00,05.")] = "",
+    force: Force = False,
 ) -> None:
     """Run the lessons, and write each as a page and as slides that need no network."""
     from tot_lab.lecture.site import write_site
 
-    write_site(out, solutions, only)
+    write_site(out, solutions, only, force)
     print(f"Open {out / 'index.html'}.")
 
 
@@ -258,11 +265,12 @@ def worksheet(
         str, typer.Option(help="From bfs, dfs, ucs, greedy, astar, astar-reopening, tot-bfs, tot-dfs.")
     ] = "bfs,dfs,ucs,astar",
     seed: Seed = 0,
+    force: Force = False,
 ) -> None:
     """Make hand-trace worksheets to print, with their key."""
     from tot_lab.lecture.worksheet import write_worksheets
 
-    write_worksheets(out, variants, kinds, seed)
+    write_worksheets(out, variants, kinds, seed, force)
     print(f"Print {out / 'worksheet.html'} from a browser. The answers are in {out / 'key.html'}.")
 
 
@@ -275,6 +283,9 @@ def _model_options(
 def main() -> None:
     try:
         app(prog_name="tot-lab")
-    except (BadInput, ModelError, OSError) as error:
+    except OSError as error:
+        print(f"tot-lab: {disk_fault(error) or error}", file=sys.stderr)
+        sys.exit(1)
+    except (BadInput, ModelError) as error:
         print(f"tot-lab: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, BadInput) else 1)

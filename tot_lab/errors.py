@@ -1,5 +1,6 @@
 """The error for input that the user can mend, and the checks that several layers share."""
 
+import errno
 from numbers import Integral, Real
 from typing import Any
 
@@ -18,6 +19,16 @@ class ModelError(RuntimeError):
 
 class BadSetting(ModelError, BadInput):
     """A wrong key, or the name of no model."""
+
+
+def disk_fault(error: OSError) -> str:
+    """The cause and the fix, if the disk is to blame."""
+    place = error.filename or "a file"
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"Cannot write {place}: the disk is full. Free some space, and run the command again."
+    if error.errno == errno.EROFS:
+        return f"Cannot write {place}: the disk is read-only. Choose a folder on another disk."
+    return ""
 
 
 def require_count(name: str, value: Any, least: int = 1) -> None:

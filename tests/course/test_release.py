@@ -42,8 +42,9 @@ def test_the_copy_has_stubs_and_no_secret(released, spell):
 
 
 def test_a_copy_for_marks_has_no_judge_and_no_hint(released):
-    notice, opening, _, _, check, _ = released(OPENING, QUESTION, ANSWER, CHECK, graded="Quiz '1'")
+    notice, opening, _, _, check, _, last = released(OPENING, QUESTION, ANSWER, CHECK, graded="Quiz '1'")
     assert "for marks" in notice and "graded=\"Quiz '1'\"" in opening and check.endswith("\nq.check()")
+    assert "42" not in check and "6 * 7" not in check and last.endswith("sheet.progress()")
 
 
 @pytest.mark.parametrize(

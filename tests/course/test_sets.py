@@ -39,7 +39,7 @@ def test_the_exercise_holds_no_solution_and_no_hidden_check(path):
     master, exercise = ("\n".join(c.source for c in nbformat.read(p, 4).cells) for p in (path, exercise_of(path)))
     secret = {line.strip() for block in MARKED.findall(master) for line in block.splitlines()}
     secret -= {line.strip() for line in MARKED.sub("", master).splitlines()} | {'"""'}
-    secret -= {f'{item.name} = """' for item in read_master(path).items}
+    secret -= {f'{item.name} = {r}"""' for r in ("", "r") for item in read_master(path).items}
     assert len(secret) > 30
     assert not secret & {line.strip() for line in exercise.splitlines()}
     assert not re.search("SOLUTION|HIDDEN", exercise)

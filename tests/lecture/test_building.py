@@ -59,3 +59,23 @@ def test_the_key_is_what_networkx_gets_from_the_printed_graph(tmp_path):
         children = {state: re.findall("[A-Z]", rest) for state, rest in re.findall(r"(\w) leads to (.*?)\.", told)}
         order = list(nx.bfs_tree(nx.DiGraph(children), "S"))
         assert answer.split() == order[: order.index("G") + 1]
+
+
+def test_only_does_not_remove_the_other_lessons_and_an_edited_page_is_kept(edit, tmp_path):
+    edit(FIRST_LESSON, "1")
+    edit("notebooks/01-chains.ipynb", "2")
+    site = tmp_path / "site"
+    write_site(site)
+    with pytest.raises(BadInput, match=r"other lessons \(01\)"):
+        write_site(site, only="0")
+    assert (site / "lessons/01-chains.html").is_file()
+    write_site(site, only="0", force=True)
+    assert not (site / "lessons/01-chains.html").exists()
+
+    (site / ".tot-lab-files").unlink()
+    names = [path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()]
+    (site / "tot-lab-site.txt").write_text("\n".join(names))  # as the first release left it
+    write_site(site, only="0")
+    (site / "index.html").write_text("mine")
+    with pytest.raises(BadInput, match="index.html"):
+        write_site(site)

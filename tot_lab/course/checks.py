@@ -31,10 +31,7 @@ def expect_choice(answer: Any, right: str, objections: Mapping[str, str]) -> Non
 
 def expect_choices(answer: Any, rights: Sequence[str], objections: Mapping[str, str]) -> None:
     """A choice for each of several numbered items, in order."""
-    choices = read_options(answer, objections)
-    if len(choices) != len(rights):
-        read = ", ".join(f"`{first_spelling(choice)}`" for choice in choices) or "none"
-        raise Wrong(f"Give {len(rights)} choices, one for each item, in order. These could be read: {read}.")
+    choices = read_options(answer, objections, len(rights))
     for number, (choice, right) in enumerate(zip(choices, rights), start=1):
         try:
             expect_choice(first_spelling(choice), right, objections)

@@ -10,6 +10,7 @@ from typing import Any
 from tot_lab.course.checks import causes
 from tot_lab.course.feedback import Wrong, quoted
 from tot_lab.course.guard import call
+from tot_lab.course.typed import as_list
 
 READY_MADE = ("tot_lab.search.classical", "tot_lab.thoughts.tree_search", "networkx.algorithms", "scipy.sparse")
 _NO_RETURN = "Does it end with a `return`?"
@@ -71,9 +72,10 @@ def _difference(scene: str, result: Any, expected: Any) -> str:
 
 
 def _same(a: Any, b: Any) -> bool:
-    """Lists, tuples and arrays count alike, and numbers may differ by rounding."""
-    a, b = (value.tolist() if hasattr(value, "tolist") else value for value in (a, b))
-    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+    """Lists, tuples, deques and arrays count alike, and numbers may differ by rounding."""
+    a = as_list(a)
+    b = as_list(b)
+    if isinstance(a, list) and isinstance(b, list):
         return len(a) == len(b) and all(map(_same, a, b))
     if isinstance(a, Real) and isinstance(b, Real):
         return abs(a) < 1e300 and math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-8)  # type: ignore[operator]

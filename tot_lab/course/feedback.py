@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Literal
 
-Outcome = Literal["right", "wrong", "blank", "recorded"]
+Outcome = Literal["right", "wrong", "blank", "recorded", "unreadable"]
 LOOKS = {  # a mark, a word and a colour
     "right": ("✓", "Right", "#009E73"),
     "wrong": ("✕", "Not yet", "#D55E00"),
     "blank": ("○", "Not answered yet", "#98a2ad"),
     "recorded": ("●", "Recorded", "#0072B2"),
+    "unreadable": ("!", "Cannot be read", "#D55E00"),
 }
 _HINT = '<details style="margin-top:4px"><summary style="cursor:pointer">Hint {} of {}</summary>{}{}</details>'
 

@@ -1,6 +1,7 @@
 """Call a student's function: stop it if it runs away, and tell an exception as a plain message about their line."""
 
 import contextlib
+import dis
 import inspect
 import io
 import linecache
@@ -27,14 +28,16 @@ class Elsewhere:
     def call(self, arguments: Sequence[Any], forbid: Sequence[str]) -> Any:
         raise NotImplementedError
 
+    def misfit(self, arguments: int) -> str:
+        """Why it cannot take this many arguments, if it cannot."""
+        raise NotImplementedError
+
 
 def call(function: Any, *arguments: Any, forbid: Sequence[str] = ()) -> Any:
     """`forbid` names the modules, such as "networkx.algorithms", that the function may not call into."""
     if isinstance(function, Elsewhere):
         return function.call(arguments, forbid)
-    if not callable(function):
-        raise Wrong(f"The answer should be a function, made with `def`, and it is {quoted(function)}.")
-    _require_fit(function, arguments)
+    require_function(function, len(arguments))
     own_globals, lines, halted = getattr(inspect.unwrap(function), "__globals__", None), 0, ""
 
     def is_theirs(frame: FrameType) -> bool:
@@ -58,7 +61,7 @@ def call(function: Any, *arguments: Any, forbid: Sequence[str] = ()) -> Any:
             threading.settrace(watch)
             sys.settrace(watch)
             try:
-                result = function(*arguments)
+                result: Any = function(*arguments)
                 result = [item for item, _ in zip(result, range(MAX_ITEMS))] if isinstance(result, Iterator) else result
             finally:
                 was_watched = sys.gettrace() is watch
@@ -74,16 +77,36 @@ def call(function: Any, *arguments: Any, forbid: Sequence[str] = ()) -> Any:
         raise Wrong(trouble, _place(*steps[-1]) if steps else "") from None
     if halted or not was_watched:
         raise Wrong(halted or "Your function switched off the check's line counter, so it cannot be checked.")
-    return result
+    # The grader's checks get an array as a list, so the notebook's do too.
+    return result.tolist() if hasattr(type(result), "tolist") else result
 
 
-def _require_fit(function: Any, arguments: Sequence[Any]) -> None:
+def require_function(function: Any, arguments: int | None) -> None:
+    if not callable(function):
+        raise Wrong(f"The answer should be a function, made with `def`, and it is {quoted(function)}.")
+    if arguments is None:
+        return
+    why = function.misfit(arguments) if isinstance(function, Elsewhere) else misfit(function, arguments)
+    if why:
+        raise Wrong(f"Your function must take {arguments} argument(s), as the stub did: {why}.")
+
+
+def misfit(function: Any, arguments: int) -> str:
     try:
-        inspect.signature(function).bind(*arguments)
+        inspect.signature(function).bind(*range(arguments))
     except TypeError as error:
-        raise Wrong(f"Your function must take {len(arguments)} argument(s), as the stub did: {error}.") from None
+        return str(error)
     except ValueError:
         pass  # a built-in has no signature to look at
+    return ""
+
+
+def is_stub(function: Any) -> bool:
+    """Whether the line that raises NotImplementedError is still there, in a place that can be reached."""
+    if not inspect.isfunction(function):
+        return False
+    instructions = dis.get_instructions(inspect.unwrap(function))
+    return any(instruction.argval == "NotImplementedError" for instruction in instructions)
 
 
 def _place(frame: FrameType, line: int) -> str:

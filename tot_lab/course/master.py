@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 
 from tot_lab.errors import BadInput
@@ -21,9 +20,17 @@ class Block(NamedTuple):
     lines: list[str]  # of a marked block, the opening marker first
 
 
+class Node(NamedTuple):
+    """A cell as the notebook's file has it."""
+
+    cell_type: str
+    source: str
+    attachments: dict[str, Any]
+
+
 @dataclass
 class Cell:
-    node: Any
+    node: Node
     blocks: list[Block]
     declares: list["Item"] = field(default_factory=list)
     checks: list["Item"] = field(default_factory=list)
@@ -45,7 +52,6 @@ class Item(NamedTuple):
 
 @dataclass
 class Master:
-    notebook: Any
     cells: list[Cell]
     items: list[Item]
     opening: Cell  # holds the id, and makes the Sheet
@@ -54,6 +60,13 @@ class Master:
     @property
     def name(self) -> str:
         return ast.literal_eval(self.sheet_call.args[0])
+
+    def check_of(self, item: Item) -> Cell:
+        return next(cell for cell in self.cells if item in cell.checks)
+
+    def solution_of(self, item: Item) -> Cell:
+        solved = [cell for cell in self.cells if cell.node.cell_type == "code" and cell.has("solution")]
+        return next(cell for cell in solved if item.name in names_bound(python_in(cell.node.source)))
 
 
 def as_python(source: str) -> str:
@@ -84,9 +97,10 @@ def names_bound(tree: ast.AST) -> set[str]:
 def read_master(path: str | Path) -> Master:
     saved = read_json(path)
     try:
-        notebook = nbformat.v4.to_notebook_json(saved)
-        nodes = [node for node in notebook.cells if isinstance(node.source, str)]
-    except (AttributeError, TypeError):
+        nodes = [
+            Node(each["cell_type"], "".join(each["source"]), each.get("attachments", {})) for each in saved["cells"]
+        ]
+    except (KeyError, TypeError):
         raise BadInput(f"{path} is not a Jupyter notebook.") from None
     cells: list[Cell] = []
     items: dict[str, Item] = {}
@@ -102,7 +116,7 @@ def read_master(path: str | Path) -> Master:
             raise BadInput(f"{path}, cell {number}: {error}") from None
     if len(openings) != 1 or not _first_text(openings[0][1]) or "student_id" not in openings[0][0].node.source:
         raise BadInput(f'{path} needs one cell that sets student_id and then sheet = ex.Sheet("a name", student_id).')
-    master = Master(notebook, cells, [item for cell in cells for item in cell.declares], *openings[0])
+    master = Master(cells, [item for cell in cells for item in cell.declares], *openings[0])
     _require_complete(master, path)
     return master
 

@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from IPython.display import Markdown, display
 
+from tot_lab.course import forms
 from tot_lab.course.feedback import Blank, Feedback, Wrong, quoted
+from tot_lab.course.guard import is_stub
 from tot_lab.course.tutor import expect_trace, read_trace
 from tot_lab.course.variants import random_run
 from tot_lab.errors import BadInput, require_between
 from tot_lab.run import Run
 from tot_lab.search.problems import GraphProblem
+from tot_lab.views.frames import count
 from tot_lab.views.trace import Trace
 
 if TYPE_CHECKING:
@@ -58,6 +61,8 @@ class Question:
         self.sheet, self.name, self.points, self._draw = sheet, name, points, draw
         self.judge: Judge | None = None
         self.hints: Sequence[str] = ()
+        self.reader: forms.Reader | None = None
+        self.asks_for_function = False
         self.given, self._practised = self.variant(0), 0
 
     def variant(self, number: int) -> Given:
@@ -69,17 +74,50 @@ class Question:
         given.seed = seed
         return given
 
+    def expects(self, form: str | forms.Reader, *details: Any) -> None:
+        """The answer's form, by its name or as a function that reads it. A copy for marks warns of any other."""
+        if not callable(form) and form not in forms.FORMS:
+            raise BadInput(f"A form is a function, or one of {', '.join(forms.FORMS)}; got {form!r}.")
+        reader = form if callable(form) else forms.FORMS[form]
+        self.reader = lambda answer: reader(answer, *details)
+        self.asks_for_function = form == "function"
+
+    def is_scratch(self, value: Any) -> bool:
+        """Whether a value that came after an answer only borrows the answer's name."""
+        if is_blank(value):
+            return True
+        try:
+            self.read(value)
+        except AssertionError:
+            return True
+        return False
+
+    def read(self, answer: Any) -> Any:
+        """The answer as it is understood. Raises an AssertionError that says why, if it cannot be read."""
+        if not self.reader:
+            return answer
+        if not self.asks_for_function:
+            forms.any_value(answer)
+        return self.reader(answer)
+
     def check(self, judge: Judge | None = None, hints: Sequence[str] = ()) -> None:
         """Find the answer by its name, and show the verdict. Under pytest, raise unless it is right."""
         self.judge, self.hints = judge or self.judge, hints or self.hints
         self.sheet.report(self, self.mark(self.sheet.answer_to(self.name), self.given))
+
+    def state_now(self) -> Feedback:
+        """In a copy for marks: what the grader would find, even if the check has not been run since."""
+        answer = self.sheet.answer_to(self.name)
+        if self.name in self.sheet.results and self.is_scratch(answer):
+            return self.sheet.results[self.name]
+        return self.mark(answer, self.given)
 
     def mark(self, answer: Any, given: Given) -> Feedback:
         hints = self.hints if self.sheet.has_tutor else ()
         try:
             if is_blank(answer):
                 raise Blank(self.name)
-            return self._verdict(answer, given) if self.sheet.gives_verdicts else self._receipt(answer, given)
+            return self._verdict(answer, given) if self.sheet.gives_verdicts else self._receipt(answer)
         except Blank as stub:
             return Feedback("blank", f"Fill in `{stub}`, run its cell, and run this one again.", hints)
         except AssertionError as fault:
@@ -113,8 +151,19 @@ class Question:
             )
         return Feedback("right", remark or "")
 
-    def _receipt(self, answer: Any, given: Given) -> Feedback:
-        found = "Your function is here" if callable(answer) else f"Your answer is {quoted(answer)}"
+    def _receipt(self, answer: Any) -> Feedback:
+        if is_stub(answer):
+            return Feedback("blank", f"Replace the line `raise NotImplementedError` in `{self.name}` with your code.")
+        try:
+            understood = self.read(answer)
+        except AssertionError as fault:
+            return Feedback("unreadable", f"{fault}\nAs it is, it would get no points.")
+        if callable(answer):
+            found = "Your function is here"
+        elif self.is_written:
+            found = f"Your answer has {count(len(answer.split()), 'word')}"
+        else:
+            found = f"Your answer is {quoted(understood)}"
         return Feedback("recorded", f"{found}. It will be marked after you hand in.")
 
     def _invitation(self) -> str:
@@ -127,14 +176,12 @@ class TraceQuestion(Question):
     def __init__(self, sheet: Sheet, name: str, points: float, kind: str) -> None:
         super().__init__(sheet, name, points, lambda dice: _given_run(random_run(dice, kind)))
         self.judge = lambda answer, given: expect_trace(answer, given.run)
+        self.expects(lambda answer: " ".join(read_trace(answer, vars(self.given)["run"])))
         self.hints = _TRACE_HINTS["thoughts" if kind.startswith("tot") else "classical"]
 
     def show(self, given: Any, answer_name: str) -> None:
         super().show(given, answer_name)
         display(Trace(given.run, given.run.root.g is None, answer_name, tutor=self.sheet.has_tutor))
-
-    def _receipt(self, answer: Any, given: Any) -> Feedback:
-        return super()._receipt(" ".join(read_trace(answer, given.run)), given)
 
 
 class WrittenQuestion(Question):
@@ -143,13 +190,15 @@ class WrittenQuestion(Question):
     is_written = True
     rubric: Sequence[str] = ()
 
+    def read(self, answer: Any) -> str:
+        return forms.text(answer)
+
     def check(self, rubric: Sequence[str] = (), hints: Sequence[str] = ()) -> None:  # type: ignore[override]
         self.rubric = rubric
         super().check(hints=hints)
 
     def _verdict(self, answer: Any, given: Given) -> Feedback:
-        if not isinstance(answer, str):
-            raise Wrong("Write your answer as text, between the triple quotes.")
+        self.read(answer)
         points = [f"☐ {point}" for point in self.rubric]
         return Feedback("recorded", "\n".join(["No program can mark this one. A full answer:", *points]))
 

@@ -11,6 +11,7 @@ from tot_lab.course.checks import causes
 from tot_lab.course.code_checks import READY_MADE, common_causes
 from tot_lab.course.feedback import Wrong, quoted
 from tot_lab.course.guard import call
+from tot_lab.course.typed import as_list
 from tot_lab.errors import BadInput
 from tot_lab.mistakes import ADVICE, mistaken_costs
 from tot_lab.run import Run
@@ -35,7 +36,7 @@ def expect_search(answer: Any, dice: Random, kind: str) -> None:
     def theirs(run: Run, expanded: list[str]) -> Any:
         h = [{state: run.heuristic(state) for state in run.problem.graph}] if run.heuristic else []
         path = call(answer, _Watched(run.problem, expanded), *h, forbid=READY_MADE)
-        return [] if path is None else path
+        return [] if path is None else as_list(path)
 
     def explaining(run: Run) -> list[str]:
         cost = _cost_of(theirs(run, []), run)
@@ -114,7 +115,7 @@ class _Watched(Problem):
 
 
 def _is_list_of_states(path: Any, graph: nx.Graph) -> bool:
-    return isinstance(path, list | tuple) and all(isinstance(state, str) and state in graph for state in path)
+    return isinstance(path, list) and all(isinstance(state, str) and state in graph for state in path)
 
 
 def _judge_path(path: Any, expanded: list[str], expected: Run) -> None:

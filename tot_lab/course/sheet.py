@@ -4,13 +4,13 @@ import os
 import sys
 import unicodedata
 from collections.abc import Callable
-from html import escape
 from random import Random
 from typing import Any, TypeVar
 
 from IPython.display import display
 
-from tot_lab.course.feedback import LOOKS, Feedback
+from tot_lab.course.feedback import Feedback
+from tot_lab.course.progress import Progress, hand_in_list, points_so_far
 from tot_lab.course.questions import Given, Practice, Question, TraceQuestion, WrittenQuestion
 from tot_lab.errors import BadInput
 
@@ -61,17 +61,29 @@ class Sheet:
         """Whether each of these was right at its last check, or in a copy for marks was recorded."""
         return all(name in self.results and self.results[name].outcome in ("right", "recorded") for name in names)
 
-    def progress(self) -> "Progress":
-        return Progress(self)
+    def progress(self) -> Progress:
+        if not self.graded:
+            return points_so_far(self.questions.values(), self.results)
+        typed_id = plain_id(self._notebook.get("student_id", self.student))
+        return hand_in_list(self.questions.values(), self._id_fault(typed_id), self.student)
 
     def answer_to(self, name: str) -> Any:
         return self._notebook.get(name)
 
     def report(self, question: Question, feedback: Feedback) -> None:
         self.results[question.name] = feedback
-        if feedback.outcome in ("wrong", "blank") and _under_pytest():
+        if feedback.outcome in ("wrong", "blank", "unreadable") and _under_pytest():
             raise AssertionError(f"{question.name}: {feedback!r}")
         display(feedback)
+
+    def _id_fault(self, typed_id: str) -> str:
+        if self.student == DEFAULT_ID:
+            return (
+                "Your id is missing. Type it in the first code cell, and run all the cells. Your problems will change."
+            )
+        if typed_id != self.student:
+            return "Your id has changed. Run all the cells again. Your problems will change."
+        return ""
 
     def _add(self, question: AnyQuestion) -> AnyQuestion:
         self.questions[question.name] = question
@@ -82,33 +94,6 @@ class Sheet:
         if self.graded and self.student == DEFAULT_ID:
             return f"{whose}. This assignment counts: type your own id above, then run all the cells again."
         return f"{whose}. If you change the id, run all the cells again."
-
-
-class Progress:
-    """As of each check's last run."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        outcomes = {q: sheet.results.get(q.name, Feedback("blank")).outcome for q in sheet.questions.values()}
-        self.rows = [(q.name, " ".join(LOOKS[outcome][:2]), f"{q.points:g}") for q, outcome in outcomes.items()]
-        marked = [q for q in outcomes if not q.is_written]
-        earned = sum(q.points for q in marked if outcomes[q] == "right")
-        self.summary = f"{earned:g} of {sum(q.points for q in marked):g} points so far."
-        if sheet.graded:
-            self.summary = f"{sum(o == 'recorded' for o in outcomes.values())} of {len(outcomes)} answers recorded."
-        elif written := sum(q.points for q in outcomes if q.is_written):
-            self.summary += f" Another {written:g} are for written work, which a person marks."
-        waiting = [q.name for q, outcome in outcomes.items() if outcome in ("blank", "wrong")]
-        self.summary += f" Next: {waiting[0]}." if waiting else " That is everything. Save the notebook."
-
-    def __repr__(self) -> str:
-        return "\n".join([*(f"{name}: {outcome}" for name, outcome, _ in self.rows), self.summary])
-
-    def _repr_html_(self) -> str:
-        def row(tag: str, cells: tuple[str, ...]) -> str:
-            return "<tr>" + "".join(f'<{tag} style="text-align:left">{escape(c)}</{tag}>' for c in cells) + "</tr>"
-
-        rows = [row("th", ("Answer", "Last check", "Worth")), *(row("td", cells) for cells in self.rows)]
-        return f"<table>{''.join(rows)}</table><p><b>{escape(self.summary)}</b></p>"
 
 
 def _under_pytest() -> bool:

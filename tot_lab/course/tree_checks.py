@@ -8,6 +8,7 @@ from tot_lab.course.checks import causes
 from tot_lab.course.code_checks import READY_MADE, common_causes
 from tot_lab.course.feedback import Wrong, quoted
 from tot_lab.course.guard import call
+from tot_lab.course.typed import as_list
 from tot_lab.mistakes import ADVICE, mistaken_traces
 from tot_lab.run import Run
 from tot_lab.thoughts.thought_tree import ThoughtTree
@@ -40,7 +41,7 @@ def expect_beam(answer: Any, dice: Random) -> None:
                 _judge(beam := _theirs(answer, run, expanded, copies=1 + (mistake == "no merging")), run)
             except Wrong as fault:
                 names = [mistake] if mistake else common_causes(lambda case: _explaining(answer, case), runs)
-                kept = expanded[:50] + (list(beam) if isinstance(beam, list | tuple) else [])
+                kept = expanded[:50] + (list(beam) if isinstance(beam, list) else [])
                 told = [advice] if mistake else causes([ADVICE[name] for name in names])
                 raise _failure(run, fault, told, names, kept) from None
 
@@ -53,17 +54,17 @@ def expect_depth_first(answer: Any, dice: Random) -> None:
     def explaining(run: Run) -> list[str]:
         orders = dict.fromkeys(_DEPTH_MISCONCEPTIONS, run.order) | dict(mistaken_traces(run))
         theirs = _theirs(answer, run, [])
-        return [name for name, order in orders.items() if isinstance(theirs, list | tuple) and list(theirs) == order]
+        return [name for name, order in orders.items() if isinstance(theirs, list) and list(theirs) == order]
 
     for run in runs:
         order: Any = []
         try:
-            if not isinstance(order := _theirs(answer, run, []), list | tuple):
+            if not isinstance(order := _theirs(answer, run, []), list):
                 raise Wrong(f"Your function returned {quoted(order)}. It should return a list of the states visited.")
             if list(order) != run.order:
                 raise Wrong(f"Your function returned {quoted(list(order))}, and the order is {quoted(run.order)}.")
         except Wrong as fault:
-            names, visited = common_causes(explaining, runs), list(order) if isinstance(order, list | tuple) else []
+            names, visited = common_causes(explaining, runs), list(order) if isinstance(order, list) else []
             raise _failure(run, fault, causes([ADVICE[name] for name in names]), names, visited) from None
 
 
@@ -113,7 +114,7 @@ def _theirs(answer: Any, run: Run, expanded: list[Any], copies: int = 1) -> Any:
         return tree.evaluate([known(state) for state in states])
 
     settings = run.settings[_knob(run)], run.settings["T"]
-    return call(answer, tree.start, generate, evaluate, *settings, forbid=READY_MADE)
+    return as_list(call(answer, tree.start, generate, evaluate, *settings, forbid=READY_MADE))
 
 
 def _last_beam(order: list[str], tree: ThoughtTree) -> list[str]:
@@ -121,7 +122,7 @@ def _last_beam(order: list[str], tree: ThoughtTree) -> list[str]:
 
 
 def _judge(beam: Any, run: Run) -> None:
-    if not isinstance(beam, list | tuple) or not all(isinstance(state, str) for state in beam):
+    if not isinstance(beam, list) or not all(isinstance(state, str) for state in beam):
         raise Wrong(f"Your function returned {quoted(beam)}. It should return the last beam: a list of states alone.")
     if list(beam) != (right := _last_beam(run.order, run.problem)):
         raise Wrong(f"Your function returned {quoted(list(beam))}, and the last beam is {quoted(right)}.")
@@ -130,7 +131,7 @@ def _judge(beam: Any, run: Run) -> None:
 def _explaining(answer: Any, run: Run) -> list[str]:
     beam = _theirs(answer, run, [])
     orders = dict.fromkeys(_MISCONCEPTIONS, run.order) | dict(mistaken_traces(run))
-    survivors = sorted(map(str, beam)) if isinstance(beam, list | tuple) else None
+    survivors = sorted(map(str, beam)) if isinstance(beam, list) else None
     return [name for name, order in orders.items() if sorted(_last_beam(order, run.problem)) == survivors]
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, MappingView, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
@@ -93,18 +93,35 @@ def read_option(answer: Any, options: Collection[str]) -> str:
     return named.pop()
 
 
-def read_options(answer: Any, options: Collection[str]) -> list[str]:
+def read_options(answer: Any, options: Collection[str], count: int | None = None) -> list[str]:
     """The options that the answer names, in order: from "vote, value", a list, or a dict from task to option."""
+    choices = _named_options(answer, options)
+    if count is not None and len(choices) != count:
+        read = ", ".join(f"`{first_spelling(choice)}`" for choice in choices) or "none"
+        raise Wrong(f"Give {count} choices, one for each item, in order. These could be read: {read}.")
+    return choices
+
+
+def _named_options(answer: Any, options: Collection[str]) -> list[str]:
     if isinstance(answer, Mapping):
         answer = [answer[key] for key in sorted(answer, key=plain)]
     if _is_collection(answer):
-        return [option for item in answer for option in read_options(item, options)]
+        return [option for item in answer for option in _named_options(item, options)]
     meaning = {_words(spelling): option for option in options for spelling in option.split("|")}
     any_spelling = re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, sorted(meaning, key=len, reverse=True)))})(?!\S)")
     words = _words(answer)
     if not any_spelling.search(words) or re.search(r"\b(not|no)\b", any_spelling.sub("", words)):
         raise Wrong(f"{quoted(answer)} does not name an option. {_menu(options)}")
     return [meaning[spelling] for spelling in any_spelling.findall(words)]
+
+
+def as_list(result: Any) -> Any:
+    """A tuple, a deque, an array or a view of a dict, as a list. Anything else stays as it is."""
+    if hasattr(type(result), "tolist"):
+        return result.tolist()
+    if isinstance(result, Sequence | MappingView) and not isinstance(result, str | bytes):
+        return list(result)  # type: ignore[arg-type]
+    return result
 
 
 def first_spelling(option: str) -> str:

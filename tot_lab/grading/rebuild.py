@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from tot_lab.confine import Walls
+from tot_lab.course.handout import opening_source, student_source
 from tot_lab.course.master import Master, as_python, names_bound, python_in
-from tot_lab.course.release import opening_source, student_source
 from tot_lab.grading.job import Job
 from tot_lab.grading.work import Work
 

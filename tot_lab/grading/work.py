@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from tot_lab.course.handout import student_source
 from tot_lab.course.master import Master, as_python, is_call_of, names_bound, python_in
-from tot_lab.course.release import student_source
 from tot_lab.course.sheet import DEFAULT_ID, plain_id
 from tot_lab.grading.job import StudentCell
 

@@ -15,19 +15,25 @@ from tot_lab.course.start import course_around_here, material
 from tot_lab.errors import BadInput
 from tot_lab.lecture.export import TEMPLATES, export, title_of, views_script
 from tot_lab.lecture.outputs import prepare_outputs
+from tot_lab.overwriting import LIST_OF_FILES, OutputFolder
 from tot_lab.views.view import style_sheet
 
-MARK = "tot-lab-site.txt"  # lists what the last build wrote, so that the next removes nothing else
+FIRST_LIST = "tot-lab-site.txt"  # the list of a site's files, as the first release kept it
 CELL_SECONDS = 600
 MOST_KERNELS = 4
 
 
-def write_site(out: Path, with_solutions: bool = False, only: str = "") -> None:
+def write_site(out: Path, with_solutions: bool = False, only: str = "", force: bool = False) -> None:
     """From the course folder that it is run in, so with its edits; elsewhere, from the installed course."""
     course = course_around_here() or material()
-    if out.is_file() or (out.is_dir() and any(out.iterdir()) and not (out / MARK).is_file()):
-        raise BadInput(f"{out} holds something other than a site. Name a new or empty folder.")
+    if out.is_file():
+        raise BadInput(f"{out} is a file. Name a new or empty folder.")
     lessons = _chosen(sorted((course / "notebooks").glob("*.ipynb")), only)
+    folder = OutputFolder(out, force, _first_release_files)
+    if not force:
+        _require_own_site(folder)
+    if only and not force:
+        _require_no_other_lesson(folder, lessons)
     sets = [path for lesson in lessons if (path := _find(course, "exercises", lesson.name))]
     masters = [path for each in sets if with_solutions and (path := _find(course, "solutions", each.name))]
     out.mkdir(parents=True, exist_ok=True)  # an unwritable folder should fail before the wait
@@ -44,7 +50,34 @@ def write_site(out: Path, with_solutions: bool = False, only: str = "") -> None:
         files |= {deck: export(notebook, "slides.html.j2", places, page=pages[path]).encode()} if deck else {}
     rows = [(path.stem, title_of(notebooks[path])) for path in lessons]
     files["index.html"] = TEMPLATES.get_template("index.html.j2").render(lessons=rows, files=files).encode()
-    _replace(out, files)
+    folder.require_replaceable(files)
+    for name, content in files.items():
+        folder.write(name, content)
+    folder.remove_the_rest()  # such as solutions, which must not stay behind
+
+
+def _first_release_files(out: Path) -> list[str]:
+    if not (out / FIRST_LIST).is_file():
+        return []
+    return [FIRST_LIST, *(out / FIRST_LIST).read_text(encoding="utf-8").splitlines()]
+
+
+def _require_own_site(folder: OutputFolder) -> None:
+    out = folder.path
+    has_list = (out / LIST_OF_FILES).is_file() or (out / FIRST_LIST).is_file()
+    if out.is_dir() and any(out.iterdir()) and not has_list:
+        raise BadInput(f"{out} holds something other than a site. Name a new or empty folder, or add --force.")
+
+
+def _require_no_other_lesson(folder: OutputFolder, lessons: list[Path]) -> None:
+    built = {Path(name).stem for name in folder.own_files() if name.startswith("lessons/")}
+    others = sorted(built - {path.stem for path in lessons})
+    if others:
+        numbers = ", ".join(name[:2] for name in others)
+        raise BadInput(
+            f"{folder.path} holds other lessons ({numbers}), and --only would remove them. "
+            "Name them too, name another folder, or add --force."
+        )
 
 
 def _chosen(lessons: list[Path], only: str) -> list[Path]:
@@ -91,17 +124,3 @@ def _static_files() -> dict[str, bytes]:
     folder = Path(__file__).with_name("static")
     files = {f"static/{f.relative_to(folder).as_posix()}": f.read_bytes() for f in folder.rglob("*") if f.is_file()}
     return files | {"static/views.js": views_script().encode(), "static/views.css": style_sheet().encode()}
-
-
-def _replace(out: Path, files: dict[str, bytes]) -> None:
-    """What the last build wrote and this one does not, such as solutions, must not stay behind."""
-    earlier = (out / MARK).read_text(encoding="utf-8").splitlines() if (out / MARK).is_file() else []
-    for path in (out / name for name in earlier if name not in files):
-        if path.is_file() and path.resolve().is_relative_to(out.resolve()):
-            path.unlink()
-            if not any(path.parent.iterdir()):
-                path.parent.rmdir()
-    (out / MARK).write_text("\n".join(sorted(files)) + "\n", encoding="utf-8")
-    for name, content in files.items():
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (out / name).write_bytes(content)

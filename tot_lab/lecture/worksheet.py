@@ -9,6 +9,7 @@ from tot_lab.course.variants import random_run
 from tot_lab.errors import BadInput, require_between, require_count
 from tot_lab.lecture.export import TEMPLATES
 from tot_lab.mistakes import mistaken_traces
+from tot_lab.overwriting import is_own_page, require_replaceable, stamped_page, write_whole
 from tot_lab.run import Node, Run
 from tot_lab.views.frames import scores
 from tot_lab.views.player import title
@@ -20,11 +21,13 @@ MAX_VARIANTS = 1_000
 ROWS = 12  # the longest trace, so that the table does not give away the length
 
 
-def write_worksheets(out: Path, variants: int, kinds: str, seed: int) -> None:
+def write_worksheets(out: Path, variants: int, kinds: str, seed: int, force: bool = False) -> None:
     require_count("--variants", variants)
     require_between("--variants", variants, 1, MAX_VARIANTS)
     if out.is_file():
         raise BadInput(f"{out} is a file. Name a folder for worksheet.html and key.html.")
+    for name in ("worksheet.html", "key.html"):
+        require_replaceable(out / name, lambda content: is_own_page(content, b"searches by hand"), force)
     wanted = re.findall(r"[^\s,;]+", kinds.lower().replace("a*", "astar").replace("_", "-")) or [""]
     sheets = {
         f"{seed}-{number}": [
@@ -32,10 +35,9 @@ def write_worksheets(out: Path, variants: int, kinds: str, seed: int) -> None:
         ]
         for number in range(1, variants + 1)
     }
-    out.mkdir(parents=True, exist_ok=True)
     for name in ("worksheet", "key"):
         page = TEMPLATES.get_template("worksheet.html.j2").render(sheets=sheets, is_key=name == "key", rows=ROWS)
-        (out / f"{name}.html").write_text(page, encoding="utf-8")
+        write_whole(out / f"{name}.html", stamped_page(page))
 
 
 def _problem(run: Run) -> dict[str, Any]:

@@ -1,0 +1,78 @@
+"""The form of an answer: whether it can be read at all. A form knows nothing about the right answer."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from tot_lab.course import typed
+from tot_lab.course.feedback import Wrong, quoted
+from tot_lab.course.guard import require_function
+from tot_lab.course.prompt_checks import fill_prompt
+
+Reader = Callable[[Any], Any]  # returns the answer as it was understood, or raises Wrong
+
+
+def any_value(answer: Any) -> Any:
+    if callable(answer):
+        raise Wrong("This question asks for a value, and your answer is a function.")
+    return answer
+
+
+def text(answer: Any) -> str:
+    if not isinstance(answer, str):
+        raise Wrong("Write your answer as text, between the triple quotes.")
+    return answer
+
+
+def _function(answer: Any, arguments: int | None = None) -> Any:
+    require_function(answer, arguments)
+    return answer
+
+
+def _number(answer: Any) -> float:
+    return _without_point(typed.read_number(answer))
+
+
+def _numbers(answer: Any, count: int | None = None) -> list[float]:
+    numbers = [_without_point(number) for number in typed.read_numbers(answer)]
+    if not numbers:
+        raise Wrong(f"{quoted(answer)} holds no number. Use digits, as in `[0.25, 3]`.")
+    if count is not None and len(numbers) != count:
+        raise Wrong(f"Give {count} numbers. These could be read: {quoted(numbers)}.")
+    return numbers
+
+
+def _names(answer: Any, names: Collection[str]) -> str:
+    return " ".join(typed.read_names(answer, names))
+
+
+def _table(answer: Any, names: Collection[str]) -> dict[str, float]:
+    return {name: _without_point(value) for name, value in typed.read_table(answer, names).items()}
+
+
+def _choice(answer: Any, options: Collection[str]) -> str:
+    return typed.first_spelling(typed.read_option(answer, options))
+
+
+def _choices(answer: Any, options: Collection[str], count: int | None = None) -> str:
+    return ", ".join(typed.first_spelling(option) for option in typed.read_options(answer, options, count))
+
+
+def _prompt(answer: Any) -> str:
+    fill_prompt(answer, "")
+    return answer
+
+
+def _without_point(number: float) -> float:
+    return int(number) if number % 1 == 0 and abs(number) < 1e15 else number
+
+
+FORMS: dict[str, Callable[..., Any]] = {
+    "function": _function,
+    "number": _number,
+    "numbers": _numbers,
+    "names": _names,
+    "table": _table,
+    "choice": _choice,
+    "choices": _choices,
+    "prompt": _prompt,
+}

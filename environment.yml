@@ -6,11 +6,13 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.21
-  - charset-normalizer>=3.3
+  - beautifulsoup4>=4.10
   - ipywidgets>=7.7.1
   - jinja2>=3.1
   - jupyterlab>=4.0
+  - latex2mathml>=3.77
   - matplotlib-base>=3.9
+  - mistune>=3.0
   - nbclient>=0.10
   - nbconvert-core>=7.16.5
   - nbformat>=5.9

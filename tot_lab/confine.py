@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -49,18 +50,31 @@ def strongest_walls() -> Walls:
     return "none"
 
 
-def start(code: str, scratch: Path, walls: Walls, hidden: Sequence[str] = ()) -> subprocess.Popen[bytes]:
-    """With pipes for its input and output. Bubblewrap keeps `hidden` from it even if they lie among Python's files."""
+def start(
+    code: str, scratch: Path, walls: Walls, hidden: Sequence[str] = (), control: socket.socket | None = None
+) -> subprocess.Popen[bytes]:
+    """With pipes for its input and output. Bubblewrap keeps `hidden` from it even if they lie among Python's files.
+
+    Given a `control` socket as its input, it is the first process inside bubblewrap, and must end all others there.
+    """
     command = [sys.executable, "-c", _LIMITS + code]
     options: dict[str, Any] = {"env": bare_environment(scratch), "cwd": scratch, "start_new_session": True}
     if walls == "bubblewrap":
-        command = [*_bubblewrap(scratch, hidden), *command]
+        command = [*_bubblewrap(scratch, hidden), *(["--as-pid-1"] if control else []), *command]
     elif walls == "another user":
         os.chown(scratch, _NOBODY, _NOBODY)
         options |= {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
-    return subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, **options
-    )
+    stdin = control.fileno() if control else subprocess.PIPE
+    return subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, **options)
+
+
+def limit_memory(megabytes: int) -> None:
+    """Let this process take this much more. Past that, Python raises MemoryError."""
+    if sys.platform == "linux":
+        import resource
+
+        most = psutil.Process().memory_info().data + megabytes * 2**20
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
 def stop(process: subprocess.Popen[bytes]) -> None:

@@ -3,8 +3,8 @@
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,83 +14,97 @@ from tot_lab import confine
 from tot_lab.course.master import read_master
 from tot_lab.course.sheet import DEFAULT_ID, plain_id
 from tot_lab.errors import BadInput, require_between
-from tot_lab.grading.engine import result_file, run_jobs
+from tot_lab.grading.engine import Engine, Maker
+from tot_lab.grading.exam import Exam
 from tot_lab.grading.gradebook import Grade
-from tot_lab.grading.job import Job, Result, Verdict
-from tot_lab.grading.rebuild import Rebuilder
+from tot_lab.grading.job import Limits, Result, Verdict
+from tot_lab.grading.store import ResultStore
 from tot_lab.grading.submissions import Submission
+from tot_lab.grading.wording import some
 from tot_lab.grading.work import Work, WorkReader
 
 UNFINISHED = "The grader could not finish this notebook. Run the command again."
+MEGABYTES = 2000  # for all of one student's processes
 tqdm.monitor_interval = 0  # its thread would be copied into each fork
 
 
 class Batch:
-    def __init__(self, master: Path, store: Path, graded: str, timeout: float, hidden: Sequence[Path]) -> None:
+    def __init__(
+        self, master: Path, store: Path, graded: str, timeout: float, hidden: Sequence[Path], megabytes: int = MEGABYTES
+    ) -> None:
         require_between("--timeout", timeout, 0.1, 3600)
-        self.master_path, self.master = master, read_master(master)
-        self.store, self.graded, self.walls = store.resolve(), graded, confine.strongest_walls()
+        self.master_path = master
+        self.master = read_master(master)
+        self.graded = graded
+        self.walls = confine.strongest_walls()
         self.reader = WorkReader(self.master)
-        secrets = [str(path.resolve()) for path in (master, *hidden)]
-        self._rebuilder = Rebuilder(self.master, graded, timeout, self.walls, secrets)
-        self._used: set[Path] = set()
         self.newly_graded = 0
+        secrets = [str(path.resolve()) for path in (master, *hidden)]
+        self._exam = Exam(self.master, graded, Limits(timeout, megabytes, self.walls, secrets))
+        self._engine = Engine(self._exam)
+        self.store = ResultStore(store, self._exam)
 
-    def questions(self) -> dict[str, Verdict]:
-        """From grading the master itself, which also shows that the checks work on this machine."""
-        own = self.reader.read(self.master_path.read_bytes())
-        patient = self._rebuilder.job(own, DEFAULT_ID)
-        patient.timeout = max(patient.timeout, 30)
-        self._run([lambda: patient], 1, show_progress=False)
-        if not (path := self._path(patient)).exists():
+    def close(self) -> None:
+        self._engine.close()
+
+    def questions(self, lanes: int = 1) -> dict[str, Verdict]:
+        """From grading the master itself, which also shows that the checks work on this machine.
+
+        Meanwhile, this many `lanes` get ready for the class.
+        """
+        job = self._exam.job(self.reader.read(self.master_path.read_bytes()), DEFAULT_ID)
+        job.limits = replace(job.limits, timeout=max(job.limits.timeout, 30))
+        name = self.store.name_for(job)
+        if self.store.has(name):
+            return Result.load(name).verdicts
+        self._engine.warm_up(lanes)
+        _, result = next(self._engine.run({name: lambda: job}, 1))
+        if not result:
             raise BadInput(f"{self.master_path} does not run. To see why: pytest --nbval-lax {self.master_path}")
-        result = Result.load(path)
-        for name, verdict in result.verdicts.items():
+        for item in self.master.items:
+            verdict = result.verdicts.get(item.name, Verdict())
             if verdict.outcome not in ("right", "recorded"):
-                path.unlink()
                 told = " ".join([*verdict.message.splitlines(), *result.notes])
-                raise BadInput(f"{self.master_path} fails its own check of {name}: {told}")
+                raise BadInput(f"{self.master_path} fails its own check of {item.name}: {told}")
+        self.store.save(name, result)
         return result.verdicts
 
-    def grade(self, submissions: Sequence[Submission], at_once: int = 0) -> list[Grade]:
-        makers = [partial(self._rebuilder.job, s.work, id_) for s in submissions if s.work for id_ in _ids(s, s.work)]
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self.newly_graded = self._run(makers, at_once or min(cores, 8), show_progress=True)
+    def grade(self, submissions: Sequence[Submission], at_once: int = 1) -> list[Grade]:
+        makers = [partial(self._exam.job, s.work, id_) for s in submissions if s.work for id_ in _ids(s, s.work)]
+        by_name: dict[Path, Maker] = {self.store.name_for(make()): make for make in makers}
+        new = {name: make for name, make in by_name.items() if not self.store.has(name)}
+        self.newly_graded = len(new)
+        self._run({name: new[name] for name in new if not self.store.ran_out_of_time(name)}, at_once, "Grading")
+        self._run({name: new[name] for name in new if self.store.ran_out_of_time(name)}, 1, "Out of time; again, alone")
         _flag_shared_ids(submissions)
         return [self._grade(submission) for submission in submissions]
 
-    def forget_the_rest(self) -> None:
-        for path in set(self.store.glob("*.json")) - self._used:
-            path.unlink()
-
-    def _path(self, job: Job) -> Path:
-        self._used.add(path := result_file(job, self.store))
-        return path
-
-    def _run(self, makers: Sequence[Callable[[], Job]], at_once: int, show_progress: bool) -> int:
-        self.store.mkdir(parents=True, exist_ok=True)
-        new = [make for path, make in {self._path(make()): make for make in makers}.items() if not path.exists()]
-        options = {
-            "unit": "notebook",
-            "disable": not (show_progress and new),
-            "mininterval": 0.1 if sys.stderr.isatty() else 5,
-        }
-        with closing(run_jobs(new, self.store, at_once)) as endings:
-            return sum(1 for _ in tqdm(endings, "Grading", len(new), **options))
+    def _run(self, makers: Mapping[Path, Maker], at_once: int, title: str) -> None:
+        endings = self._engine.run(makers, at_once)
+        interval = 0.1 if sys.stderr.isatty() else 5
+        for name, result in tqdm(
+            endings, title, len(makers), unit="notebook", disable=not makers, mininterval=interval
+        ):
+            if result:
+                self.store.save(name, result)
 
     def _grade(self, submission: Submission) -> Grade:
         grade = Grade(submission, notes=submission.notes())
-        if not (work := submission.work):
+        work = submission.work
+        if not work:
             return grade
         ids = _ids(submission, work)
-        path, *for_typed_id = paths = [self._path(self._rebuilder.job(work, id_)) for id_ in ids]
-        if not all(path.exists() for path in paths):
+        files = [self.store.file_of(self.store.name_for(self._exam.job(work, id_))) for id_ in ids]
+        if None in files:
             grade.notes.append(UNFINISHED)
+            grade.doubts.append("The grader could not finish.")
             return grade
-        grade.result_path = path
-        grade.notes += grade.result().notes
-        if for_typed_id:
-            would = Result.load(for_typed_id[0]).score
+        grade.result_path = files[0]
+        result = grade.result()
+        grade.notes += result.notes
+        grade.doubts += work.doubts + result.doubts
+        if len(ids) > 1 and files[1]:
+            would = Result.load(files[1]).score
             grade.notes.append(f"Graded for the id {ids[0]!r}. The typed id, {ids[1]!r}, would have earned {would:g}.")
         elif work.typed_id is None:
             grade.notes.append(f"No id is typed in the notebook, so it was graded for {ids[0]!r}.")
@@ -98,6 +112,12 @@ class Batch:
             made, used = (f"--graded {name}" if name else "practice" for name in (work.graded[:60], self.graded))
             submission.flags.append(f"This copy was released for {made} and is graded for {used}: other problems.")
         return grade
+
+
+def lanes_for(jobs: int, notebooks: int) -> int:
+    """`jobs` of 0 means one for each core, up to 8."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min(jobs or min(cores, 8), notebooks))
 
 
 def _ids(submission: Submission, work: Work) -> list[str]:
@@ -112,7 +132,7 @@ def _flag_shared_ids(submissions: Sequence[Submission]) -> None:
         if submission.work and submission.work.typed_id:
             users[submission.work.typed_id].append(submission)
     for typed, sharers in users.items():
-        for submission in (each for each in sharers if not each.real_id):
-            if others := [each.student for each in sharers if each is not submission]:
-                more = f" and {len(others) - 3} more" * (len(others) > 3)
-                submission.flags.append(f"The id {typed!r} is also used by {', '.join(others[:3])}{more}.")
+        for submission in sharers:
+            others = [each.student for each in sharers if each is not submission]
+            if others and not submission.real_id:
+                submission.flags.append(f"The id {typed!r} is also used by {some(others)}.")

@@ -1,65 +1,156 @@
 """In nbval's kernel, beside the master's checks. No code of the student's ever runs here."""
 
+import contextlib
+import gc
+import json
+import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from tot_lab.course.feedback import Blank, Feedback, Wrong, quoted
-from tot_lab.course.questions import Question
-from tot_lab.grading.job import Job, Result, Verdict
-from tot_lab.grading.student import Student
+from tot_lab.course.questions import Question, is_blank
+from tot_lab.grading.answers import Answers
+from tot_lab.grading.job import Job, Limits, Result, Verdict
+from tot_lab.grading.right_answers import picture_of, right_answer
+from tot_lab.grading.sandbox import Sandbox
 
-MAX_WRITTEN = 20_000  # characters shown of a written answer
+MAX_WRITTEN = 100_000  # characters shown of a written answer
+MAX_SOURCE = 10_000  # and of a cell
+
+
+@cache
+def _sandbox() -> Sandbox:
+    """The kernel's folder holds limits.json and job.json. No student may read it, so their folders lie beside it."""
+    return Sandbox(Path.cwd().parent, Limits(**json.loads(Path("limits.json").read_bytes())))
+
+
+def warm_up(shell: Any) -> None:
+    _sandbox().warm_up()
+    shell.ast_node_interactivity = "none"  # a question need not be drawn
+    shell.InteractiveTB.set_mode("Minimal")  # nor a failure traced
+    __import__("tot_lab.exercises")
+    gc.freeze()  # each reset collects garbage, and need not look through the libraries
+
+
+def begin_job(shell: Any) -> None:
+    shell.reset()
+    shell.user_ns["_examiner"] = Examiner(shell, Job.load(Path("job.json")))
 
 
 class Examiner:
-    """It starts in a folder that holds job.json, and leaves result.json there."""
+    def __init__(self, shell: Any, job: Job) -> None:
+        self.job = job
+        self._shell = shell
+        self._names = shell.user_ns
+        self._result = Result()
+        self._given: dict[str, Any] = {}  # the student's answers so far
+        self._checking: tuple[Question, list[str]] | None = None  # with the code of its solution
 
-    def __init__(self, shell: Any) -> None:
-        self.names, self.sheet, self.job = shell.user_ns, shell.user_ns["sheet"], Job.load(Path("job.json"))
-        self.result = Result()
-        self.verdict: Verdict | None = None  # of the check that is running
-        self.sheet.gives_verdicts, self.sheet.report = True, self._report
-        self.shell, self.student = shell, Student(self.job, Path.cwd().parents[1] / f"scratch-{Path.cwd().name}")
-        self.student.run_notebook()
-        self.answers: dict[str, Any] = {}
-        shell.events.register("post_run_cell", self._after_cell)
+    def run_notebook(self) -> None:
+        self._sheet = self._names["sheet"]
+        self._sheet.gives_verdicts = True
+        self._sheet.report = self._report
+        self._answers = Answers(self.job, _sandbox())
+        self._shell.events.register("post_run_cell", self._after_cell)
 
-    def begin(self, name: str) -> None:
+    def begin(self, name: str, form: str, solution: list[str]) -> None:
         """The first line of a check cell."""
-        self.verdict = self.result.verdicts[name] = Verdict()
-        question = self.sheet.questions[name]
-        self.verdict.points, self.verdict.problem = question.points, question.given.text
-        self.student.allow(self.job.seconds_per_check)
-        self.answers[name] = answer = self.student.answer(name)
-        self.names.update(self.answers)
-        is_prose = question.is_written and isinstance(answer, str)
-        self.verdict.answer = (
-            answer.strip()[:MAX_WRITTEN] if is_prose else "" if callable(answer) else quoted(answer, 300)
-        )
+        question = self._sheet.questions[name]
+        self._checking = (question, solution)
+        verdict = Verdict(points=question.points, problem=question.given.text)
+        self._result.verdicts[name] = verdict
+        with contextlib.suppress(Exception):  # the form is only an aid in telling scratch from answers
+            exec(form, self._names)
+        answer = self._answers.answer_to(question)
+        if question.is_written:
+            answer = _with_prose(answer, self.job.prose.get(name, ""))
+        self._given[name] = answer
+        self._names.update(self._given)
+        if question.is_written and isinstance(answer, str):
+            verdict.answer = _cut(answer.strip(), MAX_WRITTEN)
+        elif callable(answer):
+            verdict.source = _cut(self._answers.source_of(name), MAX_SOURCE)
+        elif not is_blank(answer):
+            verdict.answer = quoted(answer, 1000)
 
     def close(self) -> None:
-        self.shell.events.unregister("post_run_cell", self._after_cell)
-        self.student.close()
-        self.result.notes = [self.student.notes[number] for number in sorted(self.student.notes)]
-        self.result.save(Path("result.json"))
+        self._shell.events.unregister("post_run_cell", self._after_cell)
+        self._answers.close()
+        record = self._answers.record
+        self._result.notes = [record.notes[number] for number in sorted(record.notes)]
+        self._result.doubts[:0] = [f"Cell {n} could not be run as the student ran it." for n in sorted(record.doubted)]
+        self._result.ran_out_of_time = record.ran_out_of_time
+        self._result.save(Path("result.json"))
 
     def _report(self, question: Question, feedback: Feedback) -> None:
-        verdict = self.result.verdicts[question.name]
-        verdict.outcome, verdict.message = feedback.outcome, "" if question.is_written else feedback.message
-        verdict.pictures, verdict.mistakes = list(feedback.pictures), list(feedback.mistakes)
+        verdict = self._result.verdicts[question.name]
+        verdict.outcome = feedback.outcome
+        verdict.message = "" if question.is_written else feedback.message
+        verdict.pictures = list(feedback.pictures)
+        verdict.mistakes = list(feedback.mistakes)
         verdict.rubric = list(getattr(question, "rubric", ()))
         if feedback.outcome in ("wrong", "blank"):
             raise _Failed
 
     def _after_cell(self, execution: Any) -> None:
-        verdict, self.verdict, error = self.verdict, None, execution.error_in_exec
-        if verdict and error and not isinstance(error, _Failed):
+        if not self._checking:
+            return
+        question, solution = self._checking
+        self._checking = None
+        verdict = self._result.verdicts[question.name]
+        error = execution.error_in_exec
+        if error and not isinstance(error, _Failed):
             verdict.message = _explain(error, is_hidden=verdict.outcome == "right")
             verdict.outcome = "wrong"
+        if verdict.outcome == "right":
+            return
+        verdict.problem_picture = picture_of(question, self._shell)
+        self._tell_of_a_faulty_cell(question, verdict)
+        if question.is_written:
+            return
+        verdict.right_answer = right_answer(question, solution, self._names)
+        if question.name in self._answers.choices:
+            verdict.message += f"\n{self._answers.choices[question.name]}"
+            self._result.doubts.append(self._answers.choices[question.name])
+        if question.name in self._answers.stopped:
+            self._result.doubts.append(f"The check of `{question.name}` could not be finished.")
+
+    def _tell_of_a_faulty_cell(self, question: Question, verdict: Verdict) -> None:
+        """An answer whose cell did not run is not blank."""
+        lacking = re.match(r"Fill in `(\w+)`", verdict.message) or re.search(
+            r"name '(\w+)' is not def", verdict.message
+        )
+        name = lacking[1] if lacking else question.name
+        if not lacking and verdict.outcome != "blank":
+            return
+        fault, source = self._answers.fault_in_defining(name)
+        if fault and name == question.name:
+            verdict.outcome = "wrong"
+            verdict.message = f"{fault}\nSo `{name}` was never set."
+            verdict.source = _cut(source, MAX_SOURCE)
+        elif fault:
+            verdict.outcome = "wrong"
+            verdict.message = f"This answer needs `{name}`, which was never set.\n{fault}"
+        elif verdict.outcome == "blank":
+            needs_another = name != question.name
+            verdict.message = f"This answer needs `{name}`, which is still a stub." if needs_another else ""
 
 
 class _Failed(AssertionError):
     """Fails the cell for nbval, when the verdict already says why."""
+
+
+def _with_prose(answer: Any, prose: str) -> Any:
+    if not prose:
+        return answer
+    if is_blank(answer):
+        return prose
+    return f"{str(answer).strip()}\n\n{prose}"
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}\n[{len(text) - most:,} more characters are in the notebook]"
 
 
 def _explain(error: BaseException, is_hidden: bool) -> str:

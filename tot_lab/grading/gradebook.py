@@ -15,6 +15,7 @@ class Grade:
     submission: Submission
     result_path: Path | None = None  # read when needed, since pictures make it large
     notes: list[str] = field(default_factory=list)  # which the student sees too
+    doubts: list[str] = field(default_factory=list)
     points: dict[str, float | None] = field(default_factory=dict)  # None while a written answer awaits its mark
     comments: dict[str, str] = field(default_factory=dict)
     score: float = 0.0

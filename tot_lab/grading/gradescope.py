@@ -56,6 +56,7 @@ def run_autograder(root: Path) -> dict[str, Any]:
             submission.person = user
             submission.real_id = user[id_part([submission])]
         questions, (grade,) = batch.questions(), batch.grade([submission])
+        batch.close()
         verdicts = grade.result().verdicts
     visibility = "after_published" if settings["graded"] else "visible"
     tests = [

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tot_lab.confine import Walls
+from tot_lab.overwriting import write_whole
 
 
 class StudentCell(NamedTuple):
@@ -13,15 +14,15 @@ class StudentCell(NamedTuple):
     title: str  # for a note
     source: str
     places: list[int]  # of the top-level statements that are the student's own
+    checks: list[str]  # the answers whose checks it calls
+    turn: int | None  # the execution count that was saved with it
+    saved_error: str  # the kind of error that was saved with it
 
 
 @dataclass
-class Job:
-    checks: list[tuple[str, str]]  # the rebuilt notebook: for each cell, the question that it marks, and its source
-    scaffold: list[str]  # what the student was given, which runs before their cells
-    cells: list[StudentCell]
-    answers: list[str]
-    timeout: float
+class Limits:
+    timeout: float  # for one cell
+    megabytes: int  # for all of a student's processes
     walls: Walls
     hidden: list[str]
 
@@ -34,14 +35,26 @@ class Job:
         """For running the student's cells, with every restart."""
         return 10 * self.timeout + 120
 
+
+@dataclass
+class Job:
+    student_id: str
+    scaffold: list[str]  # what the student was given, which runs before their cells
+    cells: list[StudentCell]
+    answers: list[str]
+    syntax_errors: dict[str, tuple[str, str]]  # by a name that a faulty cell was to define: the fault and the source
+    prose: dict[str, str]  # by answer: what was written near a written answer's stub
+    limits: Limits
+
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self)), encoding="utf-8")
 
     @classmethod
     def load(cls, path: Path) -> "Job":
-        job = cls(**json.loads(path.read_bytes()))
-        job.cells = [StudentCell(*cell) for cell in job.cells]
-        return job
+        saved = json.loads(path.read_bytes())
+        saved["cells"] = [StudentCell(*cell) for cell in saved["cells"]]
+        saved["limits"] = Limits(**saved["limits"])
+        return cls(**saved)
 
 
 @dataclass
@@ -50,7 +63,10 @@ class Verdict:
     outcome: str = "wrong"  # as in Feedback
     message: str = ""
     answer: str = ""
+    source: str = ""  # of the cell that gave the answer, if the answer is code or could not be run
+    right_answer: str = ""  # of a question whose points were lost, unless it is code
     problem: str = ""
+    problem_picture: str = ""
     rubric: list[str] = field(default_factory=list)
     pictures: list[str] = field(default_factory=list)
     mistakes: list[str] = field(default_factory=list)
@@ -60,17 +76,22 @@ class Verdict:
 class Result:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # reasons for a person to look at the notebook
+    ran_out_of_time: bool = False
 
     @property
     def score(self) -> float:
         return sum(verdict.points for verdict in self.verdicts.values() if verdict.outcome == "right")
 
     def save(self, path: Path) -> None:
-        """Whole or not at all, whenever Ctrl-C comes."""
-        (draft := path.with_suffix(".part")).write_text(json.dumps(asdict(self)), encoding="utf-8")
-        draft.replace(path)
+        write_whole(path, json.dumps(asdict(self)).encode())
 
     @classmethod
     def load(cls, path: Path) -> "Result":
-        saved = json.loads(path.read_bytes())
-        return cls({name: Verdict(**verdict) for name, verdict in saved["verdicts"].items()}, saved["notes"])
+        """Raises ValueError if the file is damaged."""
+        try:
+            saved = json.loads(path.read_bytes())
+            saved["verdicts"] = {name: Verdict(**verdict) for name, verdict in saved["verdicts"].items()}
+            return cls(**saved)
+        except (KeyError, TypeError, AttributeError):
+            raise ValueError(f"{path} is no result.") from None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tot_lab.errors import BadInput
 from tot_lab.grading import lms
-from tot_lab.grading.batch import UNFINISHED, Batch
+from tot_lab.grading.batch import UNFINISHED, Batch, lanes_for
 from tot_lab.grading.gradebook import Grade, is_written, write_grades
 from tot_lab.grading.marks import Marks
 from tot_lab.grading.pages import write_pages
@@ -45,14 +45,15 @@ def grade_class(
         submissions, part = enrol(submissions, people)
         _tell(f"Real ids are the roster's {part} values, such as {submissions[0].student!r}.")
     submissions.sort(key=lambda each: (each.student.casefold(), each.student))
-    questions = batch.questions()
+    questions = batch.questions(lanes_for(jobs, len(submissions)))
     points = {name: question.points for name, question in questions.items()}
 
     def read_marks() -> Marks:
         return Marks(out / "marks.csv", points, {each.student for each in submissions})
 
     read_marks()  # a slip in it is told before the wait
-    grades = batch.grade(submissions, jobs)
+    grades = batch.grade(submissions, lanes_for(jobs, len(submissions)))
+    batch.close()
     marks = read_marks()  # and marks given during the wait are kept
     for grade in grades:
         grade.add_up(questions, marks)
@@ -74,7 +75,7 @@ def grade_class(
         _tell("For a file to upload to Moodle, download the grading worksheet and pass it as --worksheet.")
     if marks.strangers:
         _tell(f"marks.csv has marks for {_some(marks.strangers)}, not in this class. They are kept and not used.")
-    batch.forget_the_rest()
+    batch.store.forget_the_rest()
     waiting = sum((who, name) not in marks.given for who, name, _ in written)
     print(*_summary(grades, batch.newly_graded, waiting, out), sep="\n")
     return not any(UNFINISHED in grade.notes for grade in grades)

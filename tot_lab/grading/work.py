@@ -1,7 +1,6 @@
-"""Read a student's notebook, however it is damaged: their id, and the code that is their own."""
+"""Read a student's notebook: their id, and the code that is their own."""
 
 import ast
-import json
 import re
 import warnings
 from collections.abc import Iterator
@@ -9,17 +8,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tot_lab.course.handout import student_source
-from tot_lab.course.master import Master, as_python, is_call_of, names_bound, python_in
+from tot_lab.course.master import Master, is_call_of, names_bound, python_in
 from tot_lab.course.sheet import DEFAULT_ID, plain_id
 from tot_lab.grading.job import StudentCell
+from tot_lab.grading.newer_python import for_older_python
+from tot_lab.grading.notebook_file import MAX_CELL, SavedCell, Unusable, saved_cells
+from tot_lab.grading.steps import statements_in
+from tot_lab.grading.written_text import ProseFinder, as_typed, with_broken_quotes_fixed
 
-MAX_CELL = 200_000  # characters of code
-MAX_CODE = 2_000_000
 _BLANK = re.compile(r"""= (\.\.\.|'(\\n)*')$|raise NotImplementedError|^\s*\.\.\.$""", re.M)
-
-
-class Unusable(Exception):
-    """Why a file cannot be graded."""
+_DEFINED = re.compile(r"^(?: *(?:def|class) +)?([^\W\d]\w*)", re.M)
+_BARE_MAGIC = re.compile(r"\s*((?:pip|conda|cd|ls|cat|mkdir|matplotlib|time|timeit|run) [^\n]*)\s*")
 
 
 @dataclass
@@ -27,50 +26,127 @@ class Work:
     cells: list[StudentCell] = field(default_factory=list)
     typed_id: str | None = None
     graded: str | None = None  # the assignment that the copy was made for
+    syntax_errors: dict[str, tuple[str, str]] = field(default_factory=dict)  # as in Job
+    prose: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
 
 
 class WorkReader:
     def __init__(self, master: Master) -> None:
-        self.name, self.answers = master.name, {item.name for item in master.items}
+        self.name = master.name
+        self.answers = {item.name for item in master.items}
+        self._written = [item.name for item in master.items if item.is_written]
+        self._checked_by = {item.variable: item.name for item in master.items}
+        self._prose_finder = ProseFinder(master)
         code = [cell for cell in master.cells if cell.node.cell_type == "code"]
         kit = [cell for cell in code if cell.declares or cell.checks]
         self._kit_cells = {student_source(master, cell, graded) for cell in kit for graded in ("", "graded")}
         # What the student was handed has run already. A stub run again would wipe out the answer.
-        given = [statement for cell in kit for statement in python_in(cell.node.source).body]
+        given = [s for source in (*self._kit_cells, *(c.node.source for c in kit)) for s in python_in(source).body]
         stubs = [s for cell in code if cell.has("solution") for s in python_in(student_source(master, cell)).body]
         self._given = {ast.dump(s) for s in given} | {ast.dump(s) for s in stubs if _BLANK.search(ast.unparse(s))}
 
     def read(self, content: bytes) -> Work:
-        work, mentioned, answered = Work(), set[str](), set[str]()
-        sheets: list[Any] = []
-        cells = list(_cells(content))
-        for number, kind, source in sorted(cells, key=lambda cell: cell[1] != "code"):
-            is_stray = kind != "code"  # Esc, M is an easy slip
-            if source in self._kit_cells or (is_stray and not any(name in source for name in self.answers - answered)):
-                continue
-            title = _title(number, source)
-            try:
-                python, statements = _parse(source)
-            except Unusable as reason:
-                work.notes += [f"{title} {reason}."] * (not is_stray)
-                continue
-            own = {i: s for i, s in enumerate(statements) if ast.dump(s) not in self._given and not _is_opening(s)}
-            bound = names_bound(ast.Module(list(own.values()), []))
-            if is_stray and not (bound & self.answers - answered or "student_id" in source and work.typed_id is None):
-                continue
-            work.notes += [f"{title} is a text cell, and was run as code."] * is_stray
-            answered |= bound
-            mentioned |= set(re.findall(r"\w+", source))
-            sheets += [call for s in statements for call in ast.walk(s) if is_call_of(call, "Sheet")]
-            for typed in _ids(statements):
-                work.typed_id = typed if typed != DEFAULT_ID else work.typed_id or typed
-            work.cells += [StudentCell(number, title, python, list(own))] * bool(own)
+        work = Work()
+        cells = list(saved_cells(content))
+        statements: list[ast.stmt] = []
+        for cell in cells:
+            if cell.is_code:
+                statements += self._read_code(cell, work)
+        for cell in cells:
+            if not cell.is_code:
+                statements += self._read_text(cell, work, statements)
         work.cells.sort()
-        self._require_this_set([_literal(call.args[0]) for call in sheets if call.args], mentioned & self.answers)
+        sheets: list[Any] = [call for each in statements for call in ast.walk(each) if is_call_of(call, "Sheet")]
+        words = {word for cell in work.cells for word in re.findall(r"\w+", cell.source)} | set(work.syntax_errors)
+        words |= names_bound(ast.Module(statements, []))
+        self._require_this_set([_literal(call.args[0]) for call in sheets if call.args], words & self.answers)
         for call in sheets:
             work.graded = next((str(_literal(k.value)) for k in call.keywords if k.arg == "graded"), "")
+        self._find_prose(cells, work)
         return work
+
+    def _read_code(self, cell: SavedCell, work: Work) -> list[ast.stmt]:
+        """Adds the cell to the work, and returns its statements."""
+        title = _title(cell)
+        try:
+            source, tree = ("", ast.Module([], [])) if cell.source in self._kit_cells else self._parse(cell.source)
+        except Unusable as reason:
+            work.notes.append(f"{title} {reason}.")
+            for name in _DEFINED.findall(cell.source[:MAX_CELL]):
+                work.syntax_errors[name] = (f"{title} {reason}.", cell.source[:MAX_CELL])
+            if cell.turn is not None and not cell.saved_error:
+                work.doubts.append(f"Cell {cell.number} could not be run as the student ran it.")
+            return []
+        places = [place for place, statement in enumerate(tree.body) if self._is_own(statement)]
+        owners = re.findall(r"^[^#\n]*?\b(\w+)\.check\(", cell.source, re.M) if ".check(" in cell.source else []
+        checks = [self._checked_by[owner] for owner in owners if owner in self._checked_by]
+        work.cells.append(
+            StudentCell(cell.number, title, source if places else "", places, checks, cell.turn, cell.saved_error)
+        )
+        statements = statements_in(tree)
+        for typed in _ids(statements):
+            if typed != DEFAULT_ID or not work.typed_id:
+                work.typed_id = typed
+        return statements
+
+    def _read_text(self, cell: SavedCell, work: Work, found: list[ast.stmt]) -> list[ast.stmt]:
+        """Esc, M is an easy slip. So a text cell is run if it holds an answer, or the id, that no other cell does."""
+        wanted = {name for name in self.answers | {"student_id"} if name in cell.source}
+        if not wanted or cell.source in self._kit_cells:
+            return []
+        try:
+            _, tree = self._parse(cell.source)
+        except Unusable:
+            return []
+        supplied = wanted & self._names_given(statements_in(tree)) - self._names_given(found)
+        has_the_id = work.typed_id is None and any(_ids(statements_in(tree)))
+        if not supplied and not has_the_id:
+            return []
+        work.notes.append(f"{_title(cell)} is a text cell, and was run as code.")
+        return self._read_code(cell, work)
+
+    def _names_given(self, statements: list[ast.stmt]) -> set[str]:
+        return names_bound(ast.Module([each for each in statements if self._is_own(each)], []))
+
+    def _is_own(self, statement: ast.stmt) -> bool:
+        return not _is_opening(statement) and ast.dump(statement) not in self._given
+
+    def _parse(self, source: str) -> tuple[str, ast.Module]:
+        """The source that IPython is to run, and its Python."""
+        if len(source) > MAX_CELL:
+            raise Unusable(f"is over {MAX_CELL:,} characters long, and was not run")
+        faults = []
+        for reading in self._readings(source):
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    tree = python_in(reading)
+                ast.dump(tree)  # fails here, and not later, if it is nested too deeply
+                return reading, tree
+            except (SyntaxError, ValueError, RuntimeError, MemoryError) as error:
+                faults.append(error)
+        line = getattr(faults[0], "lineno", None) or 1
+        raise Unusable(
+            f"has a syntax error at line {line}: {getattr(faults[0], 'msg', 'it is too complex').rstrip('.')}"
+        )
+
+    def _readings(self, source: str) -> Iterator[str]:
+        typed = as_typed(source, self._written)
+        yield typed
+        yield for_older_python(typed)
+        bare_magic = _BARE_MAGIC.fullmatch(source)
+        if bare_magic:
+            yield f"%{bare_magic[1]}"
+        yield with_broken_quotes_fixed(source, self._written)
+
+    def _find_prose(self, cells: list[SavedCell], work: Work) -> None:
+        run_as_code = {cell.number for cell in work.cells}
+        cells = [cell._replace(is_code=True) if cell.number in run_as_code else cell for cell in cells]
+        work.prose, pictured = self._prose_finder.find(
+            [cell for cell in cells if cell.source not in self._kit_cells or cell.is_code]
+        )
+        work.doubts += [f"The answer to `{name}` has a picture, which only the notebook shows." for name in pictured]
 
     def _require_this_set(self, names: list[Any], answers: set[str]) -> None:
         if names and self.name not in names and len(answers) < len(self.answers) * 0.75:
@@ -79,39 +155,11 @@ class WorkReader:
             raise Unusable(f"holds none of the answers of {self.name}")
 
 
-def _cells(content: bytes) -> Iterator[tuple[int, Any, str]]:
-    """Only the cells' text is read, so outputs, tags, ids and the kernel's name make no difference."""
-    try:
-        notebook = json.loads(content)
-    except (ValueError, RecursionError):
-        raise Unusable("is empty" if not content.strip() else "is cut off, or is not a notebook") from None
-    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
-        raise Unusable("is not a notebook: it has no cells")
-    size = 0
-    for number, cell in enumerate(notebook["cells"], start=1):
-        if isinstance(cell, dict) and isinstance(lines := cell.get("source"), str | list):
-            source, kind = "".join(map(str, lines)).replace("\r\n", "\n"), cell.get("cell_type", "code")
-            if (size := size + min(len(source), MAX_CELL) * (kind == "code")) > MAX_CODE:
-                raise Unusable(f"has over {MAX_CODE:,} characters of code")
-            yield number, kind, source
-
-
-def _parse(source: str) -> tuple[str, list[ast.stmt]]:
-    if len(source) > MAX_CELL:
-        raise Unusable(f"is over {MAX_CELL:,} characters long, and was not run")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(python := as_python(source))
-        ast.dump(tree)  # fails here, and not later, if it is nested too deeply
-    except (SyntaxError, ValueError, RuntimeError, MemoryError) as error:
-        raise Unusable(f"has a syntax error at line {getattr(error, 'lineno', None) or 1}") from None
-    return python, tree.body
-
-
-def _title(number: int, source: str) -> str:
-    lines = [line.strip() for line in source[:2000].splitlines() if line.strip()]
+def _title(cell: SavedCell) -> str:
+    lines = [line.strip() for line in cell.source[:2000].splitlines() if line.strip()]
     first = next((line for line in lines if not line.startswith("#")), "").replace("`", "'")
-    return f"Cell {number} (`{first[:40]}{'…' * (len(first) > 40)}`)"
+    shown = f"{first[:40]}…" if len(first) > 40 else first
+    return f"Cell {cell.number} (`{shown}`)"
 
 
 def _is_opening(statement: ast.stmt) -> bool:

@@ -3,29 +3,32 @@
 import ast
 import contextlib
 import io
-import linecache
 import os
 import pickle
 import random
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from types import ModuleType
 from typing import Any
 
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
-
+from tot_lab.confine import limit_memory
 from tot_lab.course.feedback import Blank, Wrong
-from tot_lab.course.guard import call
-from tot_lab.grading.wire import dumps
+from tot_lab.course.guard import call, is_stub, misfit
+from tot_lab.course.questions import Practice, Question, is_blank
+from tot_lab.course.sheet import Sheet
+from tot_lab.grading.shell import StudentShell
+from tot_lab.grading.steps import read_statement
+from tot_lab.grading.wire import MAX_ARGUMENTS, dumps
 
 MAX_OUTPUT = 1_000_000  # characters from one cell, past which it gets a note. None is kept.
-_MAGICS_THAT_RUN = ("time", "capture", "writefile", "run")  # the others install, draw or ask, and are passed over
+_UNBOUND = object()
 
 
 class _Sink(io.TextIOBase):
-    encoding, written = "utf-8", 0
+    encoding = "utf-8"
+    written = 0
 
     def write(self, text: str) -> int:
         self.written += len(text)
@@ -35,31 +38,18 @@ class _Sink(io.TextIOBase):
         return 1
 
 
-class _Shell(InteractiveShell):
-    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
-        return super().run_line_magic(magic_name, line, _stack_depth + 1) if magic_name in _MAGICS_THAT_RUN else None
-
-    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
-        if magic_name == "writefile":
-            return super().run_cell_magic(magic_name, line, cell)
-        return exec(self.transform_cell(cell), self.user_ns) if magic_name in _MAGICS_THAT_RUN else None
-
-    def system(self, *command: Any, **options: Any) -> list[str]:
-        return []
-
-    getoutput = system
-
-
 class Worker:
-    def __init__(self) -> None:
-        self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    def __init__(self, shell: StudentShell) -> None:
+        self.requests = os.fdopen(os.dup(0), "rb")
+        self.replies = os.fdopen(os.dup(1), "wb")
         nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 0)  # so input() fails at once
         os.dup2(nowhere, 1)
-        self.pid, self.turn = os.getpid(), threading.RLock()
-        shell: Any = _Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-        shell.display_formatter.format = lambda *shown, **options: ({}, {})  # nobody is looking
+        self.pid = os.getpid()
+        self.turn = threading.RLock()
+        self.shell = shell
         self.names = shell.user_ns
+        self.last_told: dict[str, bytes] = {}  # by answer
 
     def serve(self) -> Any:
         """Until the examiner answers a callback."""
@@ -76,10 +66,7 @@ class Worker:
                 self.send("wrong", f"Your answer cannot be checked: {str(error)[:80]}.")
 
     def send(self, *message: Any) -> None:
-        if os.getpid() != self.pid:  # a fork of the student's must not answer too
-            os._exit(0)
-        self.replies.write(dumps(list(message)))
-        self.replies.flush()
+        self._write(dumps(list(message)))
 
     def callback(self, number: int) -> Callable[..., Any]:
         def ask(*arguments: Any, **keywords: Any) -> Any:
@@ -89,40 +76,33 @@ class Worker:
 
         return ask
 
-    def prepare(self, scaffold: list[str]) -> tuple[Any, ...]:
-        from tot_lab.course.questions import Practice, Question
-
-        Question.check = Practice.check = lambda *arguments, **keywords: None  # type: ignore[method-assign, assignment]
+    def prepare(self, scaffold: list[str], answers: list[str], megabytes: int) -> tuple[Any, ...]:
+        """Replies with the names that the hand-out's own code binds."""
+        _switch_off_checks()
         random.seed(0)
+        sys.stdout = sys.stderr = _Sink()
         for source in scaffold:
             with contextlib.suppress(Exception):  # a cell that tries an answer fails while that is a stub
                 exec(source, self.names)
+        limit_memory(megabytes)
+        self.last_told = dict.fromkeys(answers, b"")
+        given = set(self.names) - set(self.shell.user_ns_hidden) - set(answers)
+        return "value", {name: _is_tool(self.names[name]) for name in given}
+
+    def run(self, source: str, places: list[int]) -> tuple[Any, ...]:
+        """Tells of each step as it goes, and replies with the cell's trouble, if it had any."""
+        sink = _Sink()
+        sys.stdout = sys.stderr = sink
+        error = self.shell.run_places(source, set(places), self._watch, goes_on=False)
+        if error is not None:
+            family = [kind.__name__ for kind in type(error).__mro__]
+            missing = error.name if isinstance(error, NameError) else ""
+            return "value", {"family": family, "detail": str(error)[:150], "missing": missing or ""}
+        return "value", {"family": ["flood"]} if sink.written > MAX_OUTPUT else None
+
+    def replay(self, source: str, places: list[int]) -> tuple[Any, ...]:
+        self.shell.run_places(source, set(places), lambda *_: contextlib.nullcontext(), goes_on=True)
         return "value", None
-
-    def run(self, number: int, source: str, places: list[int], answers: list[str]) -> tuple[Any, ...]:
-        """Statement by statement, so that the examiner knows how far a fatal cell got."""
-        file, statements = f"<cell {number}>", ast.parse(source).body
-        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-        sys.stdout = sys.stderr = sink = _Sink()
-        for place in places:
-            self.send("at", place)
-            statement = statements[place]
-            # A later `for strategy in ...` borrows an answer's name, and is no new answer.
-            borrowed = {getattr(node, "id", "") for node in ast.walk(getattr(statement, "target", ast.Pass()))}
-            kept = {
-                name: self.names.get(name) for name in answers if name in borrowed and isinstance(statement, ast.For)
-            }
-            try:
-                exec(compile(ast.Module([statement], []), file, "exec"), self.names)
-            except BaseException as error:
-                return "value", [type(error).__name__, str(error)[:150]]
-            finally:
-                self.names.update(kept)
-        return "value", ["flood", ""] if sink.written > MAX_OUTPUT else None
-
-    def fetch(self, name: str) -> tuple[Any, ...]:
-        answer = self.names.get(name)
-        return ("function", None) if callable(answer) else ("value", answer)
 
     def call(self, name: str, arguments: list[Any], keywords: dict[str, Any], forbid: list[str]) -> tuple[Any, ...]:
         function = self.names.get(name)
@@ -132,6 +112,41 @@ class Worker:
             return "blank", str(stub)
         except Wrong as fault:
             return "wrong", str(fault)
+
+    @contextlib.contextmanager
+    def _watch(self, place: int, statement: ast.stmt) -> Iterator[None]:
+        self.send("at", place)
+        facts = read_statement(statement)
+        before = dict(self.names)
+        yield
+        after = dict(self.names)
+        changed = {name for name in before | after if before.get(name, _UNBOUND) is not after.get(name, _UNBOUND)}
+        has_failed = self.shell.displayhook.exec_result and not self.shell.displayhook.exec_result.success
+        facts["binds"] = changed if has_failed else changed | facts["binds"]
+        facts["tools"] = {name for name in facts["binds"] if _is_tool(after.get(name))}
+        for name in self.last_told:
+            self._tell_answer(name, is_new=name in facts["binds"])
+        self.send("step", facts)
+
+    def _tell_answer(self, name: str, is_new: bool) -> None:
+        answer = self.names.get(name)
+        try:
+            if callable(answer):
+                misfits = [misfit(answer, count) for count in range(MAX_ARGUMENTS + 1)]
+                message = dumps(["answer", name, "function", misfits])
+            else:
+                message = dumps(["answer", name, "value", answer], uses_up_iterators=False)
+        except Exception as error:
+            message = dumps(["answer", name, "fault", str(error)[:80]])
+        if is_new or (self.last_told[name] and message != self.last_told[name]):
+            self.last_told[name] = message
+            self._write(message)
+
+    def _write(self, message: bytes) -> None:
+        if os.getpid() != self.pid:  # a fork of the student's must not answer too
+            os._exit(0)
+        self.replies.write(message)
+        self.replies.flush()
 
 
 class _Reader(pickle.Unpickler):
@@ -143,10 +158,29 @@ class _Reader(pickle.Unpickler):
         return self.worker.callback(number)
 
 
-def main() -> None:
+def _is_tool(value: Any) -> bool:
+    return callable(value) or isinstance(value, ModuleType)
+
+
+def _switch_off_checks() -> None:
+    """As in a copy for marks, an answer that is there counts as passed."""
+
+    def passed(sheet: Sheet, *names: str) -> bool:
+        return not any(is_blank(answer) or is_stub(answer) for answer in map(sheet.answer_to, names))
+
+    kinds: list[Any] = [Question, *Question.__subclasses__(), Practice]
+    for kind in kinds:
+        kind.check = lambda *arguments, **keywords: None
+    Sheet.passed = passed  # type: ignore[method-assign, assignment]
+    Sheet.progress = lambda sheet: None  # type: ignore[method-assign, assignment, return-value]
+
+
+def get_ready() -> Callable[[], None]:
+    """Do all that is the same for every student, and return the rest."""
+    shell = StudentShell.make()
     # A student who patches these gets copies, and not the ones that are watching their functions.
-    for name in ("course.guard", "grading.wire", "grading.worker"):
+    for name in ("course.guard", "grading.wire", "grading.worker", "grading.shell", "grading.steps"):
         package, _, module = f"tot_lab.{name}".rpartition(".")
         del sys.modules[f"tot_lab.{name}"]
         delattr(sys.modules[package], module)
-    Worker().serve()
+    return lambda: Worker(shell).serve()

@@ -1,0 +1,152 @@
+"""A student's answers, as a check gets them: a value, or a function that stays in the student's process."""
+
+import re
+import time
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from tot_lab.course.feedback import Blank, Wrong
+from tot_lab.course.guard import Elsewhere
+from tot_lab.course.questions import Question
+from tot_lab.grading.choosing import Page, attempts
+from tot_lab.grading.first_run import FirstRun
+from tot_lab.grading.job import Job
+from tot_lab.grading.sandbox import Sandbox
+from tot_lab.grading.steps import Step
+from tot_lab.grading.student import Lost, StudentProcess
+from tot_lab.grading.surroundings import Surroundings
+from tot_lab.grading.wire import FunctionSeen, Opaque, Unsendable
+
+
+class Answers:
+    def __init__(self, job: Job, sandbox: Sandbox) -> None:
+        first_run = FirstRun(job, sandbox)
+        self._process = first_run.run()
+        self.record = first_run.record
+        self.choices: dict[str, str] = {}  # by answer: how it was chosen, where a person might choose otherwise
+        self.stopped: set[str] = set()  # the answers whose process was lost in a check
+        self._job = job
+        self._sandbox = sandbox
+        self._page = Page(job.cells)
+        self._given_by: dict[str, Step] = {}
+        self._steps_run = self.record.steps  # by the process, as it is now
+        self._seconds_left = 0.0
+
+    def answer_to(self, question: Question) -> Any:
+        """This starts the time that the check's calls have."""
+        name = question.name
+        self._seconds_left = self._job.limits.seconds_per_check
+        steps = attempts(name, self.record.steps, self._page, lambda *values: _is_scratch(question, *values))
+        if not steps:
+            return None
+        self._given_by[name] = steps[-1]
+        answer = steps[-1].answers[name]
+        self._note_rivals(name, steps)
+        if isinstance(answer, Unsendable):
+            raise Wrong(f"Your answer cannot be checked: {answer}.")
+        if isinstance(answer, FunctionSeen):
+            return _Function(self, name, self._steps_for(name), answer)
+        return answer
+
+    def source_of(self, name: str) -> str:
+        """Of the cell that gave this answer."""
+        return self._page.cells[self._given_by[name].cell].source if name in self._given_by else ""
+
+    def fault_in_defining(self, name: str) -> tuple[str, str]:
+        """Why the cell that was to define this name did not, and its source. Both are empty if there is none."""
+        if name in self._job.syntax_errors:
+            told, source = self._job.syntax_errors[name]
+            return told, source
+        defines_it = re.compile(rf"^\s*((def|class)\s+{name}\b|{name}\s*[=:,])", re.M)
+        for cell in reversed(self._job.cells):
+            if cell.number in self.record.notes and defines_it.search(cell.source):
+                return self.record.notes[cell.number], cell.source
+        return "", ""
+
+    def call(self, steps: list[Step], name: str, *details: Any) -> Any:
+        try:
+            self._bring_about(steps)
+        except Lost as how:
+            raise self._stop(name, how, f"A cell that your answer needs {how}.") from None
+        began = time.monotonic()
+        try:
+            kind, value = self._process.ask(("call", name, *details), self._seconds_left)
+        except Lost as how:
+            told = f"took over {self._job.limits.seconds_per_check:g} s on this check" if how.was_late else how
+            raise self._stop(name, how, f"Your answer {told}.") from None
+        finally:
+            self._seconds_left -= time.monotonic() - began
+        if kind == "blank":
+            raise Blank(str(value)[:200])
+        if kind == "wrong":
+            raise Wrong(str(value)[:2000])
+        return value
+
+    def close(self) -> None:
+        self._process.end()
+
+    def _stop(self, name: str, how: Lost, told: str) -> Wrong:
+        self.record.ran_out_of_time |= how.was_late
+        self.stopped.add(name)
+        return Wrong(told)
+
+    def _note_rivals(self, name: str, steps: list[Step]) -> None:
+        judged = steps[-1]
+        last_of_each_cell = {step.cell: step.answers[name] for step in steps}
+        is_function = isinstance(judged.answers[name], FunctionSeen)
+        others = [
+            str(cell)
+            for cell, value in last_of_each_cell.items()
+            if cell != judged.cell and (is_function or value != judged.answers[name])
+        ]
+        if others:
+            self.choices[name] = f"`{name}` was taken from cell {judged.cell}, and not from cell {' or '.join(others)}."
+
+    def _steps_for(self, name: str) -> list[Step]:
+        surroundings = Surroundings(name, self._given_by, self._job.answers, self.record, self._page)
+        for helper in surroundings.rival_definitions():
+            self.choices.setdefault(name, f"`{name}` was checked with the last of the definitions of `{helper}`.")
+        return surroundings.steps if surroundings.differs_from_the_end() else self.record.steps
+
+    def _bring_about(self, steps: list[Step]) -> None:
+        """Make sure that the process has run these steps and no others."""
+        if self._process.is_alive and (steps == self._steps_run or self._process.is_busy):
+            return
+        self._process.end()
+        self._steps_run = steps
+        self._process = StudentProcess(self._job, self._sandbox)
+        for (number, _), of_one_cell in groupby(steps, key=lambda step: (step.cell, step.is_second_try)):
+            request = ("replay", self._page.cells[number].source, [step.place for step in of_one_cell])
+            self._process.ask(request, self._job.limits.timeout)
+
+
+class _Function(Elsewhere):
+    def __init__(self, answers: Answers, name: str, steps: list[Step], seen: FunctionSeen) -> None:
+        self._answers = answers
+        self._name = name
+        self._steps = steps
+        self._seen = seen
+
+    def call(self, arguments: Sequence[Any], forbid: Sequence[str]) -> Any:
+        return self._answers.call(self._steps, self._name, arguments, {}, forbid)
+
+    def misfit(self, arguments: int) -> str:
+        return self._seen.misfit(arguments)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self._answers.call(self._steps, self._name, arguments, keywords, ())
+
+    def __repr__(self) -> str:
+        return f"<function {self._name}>"
+
+
+def _is_scratch(question: Question, value: Any, earlier: Any) -> bool:
+    if isinstance(value, Opaque):
+        return True
+    if not question.reader and not question.is_written:
+        return callable(value) != callable(earlier)
+    try:
+        return question.is_scratch(value)
+    except Exception:  # a master's own reader need not expect every kind of value
+        return True

@@ -1,0 +1,92 @@
+"""Which of the values that an answer's name has held is the answer? Nothing here knows which is right."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tot_lab.course.questions import is_blank
+from tot_lab.grading.job import StudentCell
+from tot_lab.grading.steps import Step
+
+
+class Page:
+    """Where each cell is, and in which order the student ran them."""
+
+    def __init__(self, cells: Sequence[StudentCell]) -> None:
+        self.cells = {cell.number: cell for cell in cells}
+        self._turns = {cell.number: cell.turn for cell in cells if cell.turn is not None}
+        if len(set(self._turns.values())) < len(self._turns):  # the kernel was restarted, so turns say nothing
+            self._turns = {}
+        self._checks: dict[str, list[int]] = defaultdict(list)
+        for cell in cells:
+            for name in cell.checks:
+                self._checks[name].append(cell.number)
+
+    def ran_before(self, first: int, second: int) -> bool:
+        """False if that is not known."""
+        return first in self._turns and second in self._turns and self._turns[first] < self._turns[second]
+
+    def ran_well(self, number: int) -> bool:
+        return number in self._turns and not self.cells[number].saved_error
+
+    def ran_before_check(self, number: int, name: str) -> bool:
+        return any(self.ran_before(number, check) for check in self._checks[name])
+
+    def ran_after_check(self, number: int, name: str) -> bool:
+        checks = self._checks[name]
+        return bool(checks) and all(self.ran_before(check, number) for check in checks)
+
+    def is_seen_by_check(self, number: int, name: str) -> bool:
+        return any(number <= check for check in self._checks[name]) or self.ran_before_check(number, name)
+
+
+def attempts(name: str, steps: Sequence[Step], page: Page, is_scratch: Callable[[Any, Any], bool]) -> list[Step]:
+    """The steps that were meant to give this answer. The last one counts.
+
+    `is_scratch` takes a value and the answer before it.
+    """
+    sightings = [step for step in steps if name in step.answers]
+    meant = _without_drafts(_givings(name, sightings, page), page) or sightings
+    chosen: list[Step] = []
+    for step in sorted(meant, key=lambda step: step.cell):
+        value = step.answers[name]
+        if is_blank(value):
+            continue
+        is_typed_and_checked = isinstance(value, str) and page.is_seen_by_check(step.cell, name)
+        if not chosen or is_typed_and_checked or not is_scratch(value, chosen[-1].answers[name]):
+            chosen.append(step)
+        elif is_scratch(chosen[-1].answers[name], chosen[-1].answers[name]):
+            chosen.append(step)  # neither can be read
+    return _with_the_last_checked_last(name, chosen, page)
+
+
+def _givings(name: str, sightings: Sequence[Step], page: Page) -> list[Step]:
+    """`for strategy in ...` gives no answer. Nor does `order.pop()`, unless a check saw its effect."""
+    givings = []
+    is_borrowed = False
+    for step in sightings:
+        if name in step.binds:
+            is_borrowed = name in step.borrows
+        if not is_borrowed and (name in step.writes or page.is_seen_by_check(step.cell, name)):
+            givings.append(step)
+    return givings
+
+
+def _without_drafts(givings: list[Step], page: Page) -> list[Step]:
+    """A cell that works only at a second try counts if it worked for the student, or if no other gives the answer."""
+    cells_that_worked = {step.cell for step in givings if not step.is_second_try}
+    return [
+        step
+        for step in givings
+        if not step.is_second_try or not cells_that_worked - {step.cell} or page.ran_well(step.cell)
+    ]
+
+
+def _with_the_last_checked_last(name: str, chosen: list[Step], page: Page) -> list[Step]:
+    """The student may have gone back up the page, changed the answer there, and checked it."""
+    last = chosen[-1:]
+    for step in chosen:
+        is_as_late = step.cell == last[0].cell or page.ran_before(last[0].cell, step.cell)
+        if is_as_late and page.ran_before_check(step.cell, name):
+            last = [step]
+    return [step for step in chosen if step not in last] + last

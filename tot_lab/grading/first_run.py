@@ -1,0 +1,164 @@
+"""Run a student's cells from top to bottom, outlive the fatal ones, and keep a record of each step."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from tot_lab.grading.job import Job, StudentCell
+from tot_lab.grading.sandbox import Sandbox
+from tot_lab.grading.steps import Step
+from tot_lab.grading.student import Lost, StudentProcess
+from tot_lab.grading.wire import FunctionSeen, Unsendable
+
+# These say that the grader's machine lacks something: a package, a file, the network, a keyboard or a model.
+_FOREIGN_ERRORS = {"ImportError", "OSError", "EOFError", "ModelError"}
+_IN_PLAIN_WORDS = {"EOFError": "waited for input", "MemoryError": "ran out of memory", "flood": "printed over 1 MB"}
+
+
+@dataclass
+class Trouble:
+    """Why a cell stopped."""
+
+    family: list[str]  # the error's class, and its base classes
+    detail: str = ""
+    missing: str = ""  # the name in a NameError
+
+    def __str__(self) -> str:
+        kind = self.family[0]
+        return _IN_PLAIN_WORDS.get(kind) or f"raised {kind}: {self.detail}"[:200].rstrip(": .")
+
+
+@dataclass
+class Record:
+    steps: list[Step] = field(default_factory=list)  # in the order that they ran
+    given_names: dict[str, bool] = field(default_factory=dict)
+    notes: dict[int, str] = field(default_factory=dict)  # by cell number
+    doubted: set[int] = field(default_factory=set)  # the cells that did not run as they did for the student
+    ran_out_of_time: bool = False
+
+
+class FirstRun:
+    def __init__(self, job: Job, sandbox: Sandbox) -> None:
+        self.record = Record()
+        self._job = job
+        self._sandbox = sandbox
+        self._places = {cell.number: list(cell.places) for cell in job.cells}  # less those that proved fatal
+        self._fatal: set[int] = set()
+        self._given_up_at = time.monotonic() + job.limits.seconds_in_all
+        self._lacks_something = False
+        self._step = Step(0, -1)  # the one that is running
+
+    def run(self) -> StudentProcess:
+        """After a fatal statement, start afresh and leave out the rest of its cell."""
+        while True:
+            process = StudentProcess(self._job, self._sandbox)
+            self.record.steps = []
+            self.record.given_names = process.given_names
+            self._lacks_something = False
+            try:
+                self._run_all(process)
+            except Lost:
+                continue
+            return process
+
+    def _run_all(self, process: StudentProcess) -> None:
+        waiting = {cell.number: self._run_cell(process, cell, False) for cell in self._job.cells if cell.places}
+        # A cell may have been moved above one that it needs.
+        tried: set[tuple[int, str]] = set()
+        while True:
+            bound = {name for step in self.record.steps for name in step.binds}
+            ready = {(number, name) for number, name in waiting.items() if name in bound} - tried
+            if not ready:
+                return
+            tried |= ready
+            for cell in self._job.cells:
+                if (cell.number, waiting.get(cell.number)) in ready:
+                    waiting[cell.number] = self._run_cell(process, cell, True)
+
+    def _run_cell(self, process: StudentProcess, cell: StudentCell, is_second_try: bool) -> str:
+        """Returns the name that the cell lacked, if that is why it stopped."""
+        if time.monotonic() > self._given_up_at:
+            self.record.notes.setdefault(cell.number, f"{cell.title} was not run: the notebook's time was up.")
+            self.record.doubted.add(cell.number)
+            self.record.ran_out_of_time = True
+            return ""
+        if cell.number not in self._fatal:
+            self.record.notes.pop(cell.number, None)
+            self.record.doubted.discard(cell.number)
+        places = self._places[cell.number]
+        missing = ""
+        while places:
+            trouble = self._run_places(process, cell, places, is_second_try)
+            if not trouble:
+                break
+            missing = missing or trouble.missing
+            self.record.notes.setdefault(cell.number, f"{cell.title} {trouble}.")
+            if trouble.family[0] in ("flood", cell.saved_error):
+                break
+            is_foreign = self._is_foreign(trouble)
+            if is_foreign or _ran_well(cell) or trouble.family[0] == "MemoryError":
+                self.record.doubted.add(cell.number)
+            if not is_foreign or self._step.place not in places:
+                break
+            self._lacks_something = True
+            places = places[places.index(self._step.place) + 1 :]
+        return missing
+
+    def _is_foreign(self, trouble: Trouble) -> bool:
+        """After `from google.colab import drive` has failed, so does `drive.mount(...)`."""
+        return bool(_FOREIGN_ERRORS & set(trouble.family)) or (self._lacks_something and bool(trouble.missing))
+
+    def _run_places(
+        self, process: StudentProcess, cell: StudentCell, places: list[int], is_second_try: bool
+    ) -> Trouble | None:
+        def listen(kind: str, *content: Any) -> None:
+            if kind == "at":
+                self._step = Step(cell.number, int(content[0]), is_second_try=is_second_try)
+            elif kind == "answer":
+                self._step.answers[str(content[0])] = _answer_from(*content[1:])
+            else:
+                self._finish_step(content[0])
+
+        self._step = Step(cell.number, -1)
+        # A function that never ends is often called from many cells, so patience runs out.
+        seconds = self._job.limits.timeout if len(self._fatal) < 3 else min(self._job.limits.timeout, 3)
+        try:
+            _, told = process.ask(("run", cell.source, places), seconds, listen)
+        except Lost as how:
+            self._leave_out_the_rest(cell, how)
+            raise
+        return _trouble_from(told)
+
+    def _finish_step(self, facts: dict[str, Any]) -> None:
+        for part in ("binds", "tools", "borrows", "edits", "reads", "calls"):
+            setattr(self._step, part, set(map(str, facts[part])))
+        self._step.parameters = facts["parameters"]
+        self.record.steps.append(self._step)
+
+    def _leave_out_the_rest(self, cell: StudentCell, how: Lost) -> None:
+        places = self._places[cell.number]
+        first_left_out = places.index(self._step.place) if self._step.place in places else 0
+        del places[first_left_out:]
+        self._fatal.add(cell.number)
+        self.record.notes[cell.number] = f"{cell.title} {how}."
+        self.record.ran_out_of_time |= how.was_late
+        if not cell.saved_error:
+            self.record.doubted.add(cell.number)
+
+
+def _ran_well(cell: StudentCell) -> bool:
+    """For the student."""
+    return cell.turn is not None and not cell.saved_error
+
+
+def _answer_from(kind: str, content: Any) -> Any:
+    if kind == "function":
+        return FunctionSeen(list(map(str, content)))
+    return content if kind == "value" else Unsendable(str(content))
+
+
+def _trouble_from(told: Any) -> Trouble | None:
+    match told:
+        case {"family": [_, *_] as family}:
+            return Trouble(list(map(str, family)), str(told.get("detail", "")), str(told.get("missing", "")))
+    return None

@@ -1,0 +1,123 @@
+"""A written answer as it was typed: with its backslashes, despite its quotes, and from text cells under its stub."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from tot_lab.course.handout import student_source
+from tot_lab.course.master import Master
+from tot_lab.grading.notebook_file import SavedCell
+
+_TOKEN = re.compile(
+    r"""#[^\n]*|\\\n|[\n()\[\]{}]"""
+    r"""|(?P<prefix>\b[a-zA-Z]{1,2})?(?P<quote>'''|\"\"\"|'|")(?P<body>(?:\\.|[^\\])*?)(?P=quote)""",
+    re.S,
+)
+_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|N\{[^}]*\}|[a-zA-Z]+|.)", re.S)
+_MEANT_FOR_PYTHON = re.compile(r"\\([\\'\"\n]|x[0-9a-fA-F]{2}|[uU][0-9a-fA-F]+|N\{.*|n[a-zA-Z]*|r|t([A-Z][a-zA-Z]*)?)")
+_LATEX_WITH_N = re.compile(r"\\n(e|eq|eg|abla|u|i|ot|otin|leq|geq|less|gtr|mid|ewline|exists|\w*arrow|subseteq|sim)")
+_OPENING_QUOTES = re.compile(r"""\A\s*[a-zA-Z]{0,2}(\"\"\"|'''|["'“”]+)""")
+_STUB_COMMENT = re.compile(r"\s*# write between the quotes")
+_PICTURE = re.compile(r"!\[[^\]]*\]\((?:attachment|data):[^)]*\)|<img[^>]*>")
+
+
+def as_typed(source: str, names: Collection[str]) -> str:
+    r"""Make a written answer's strings raw if they hold LaTeX. Otherwise Python reads `\to` as a tab and an o."""
+    if "\\" not in source:
+        return source
+    places = []
+    for assignment in _assignments(source, names):
+        depth = 0
+        for token in _TOKEN.finditer(source, assignment.end()):
+            if token[0] == "\n" and depth <= 0:
+                break
+            if token[0] in "([{":
+                depth += 1
+            elif token[0] in ")]}":
+                depth -= 1
+            elif token["quote"] and (token["prefix"] or "").lower() in ("", "f") and _holds_latex(token["body"]):
+                places.append(token.start())
+    for place in sorted(set(places), reverse=True):
+        source = f"{source[:place]}r{source[place:]}"
+    return source
+
+
+def with_broken_quotes_fixed(source: str, names: Collection[str]) -> str:
+    """For a cell that Python cannot read: all that follows the `=` is the answer."""
+    assignments = _assignments(source, names)
+    if not assignments:
+        return source
+    start = assignments[0].end()
+    text = _STUB_COMMENT.sub("", source[start:]).strip()
+    opening = _OPENING_QUOTES.match(text)
+    if opening:
+        text = text[opening.end() :]
+        closings = list(re.finditer(f"{opening[1]}(?![\"'])", text))
+        if closings and (len(opening[1]) == 3 or closings[-1].end() == len(text)):
+            text = text[: closings[-1].start()] + text[closings[-1].end() :]
+    return f"{source[:start]} {text!r}"
+
+
+def _assignments(source: str, names: Collection[str]) -> list[re.Match[str]]:
+    if not names:
+        return []
+    return list(re.finditer(rf"^[ \t]*(?:{'|'.join(names)})[ \t]*(?::[ \t]*str[ \t]*)?\+?=(?!=)", source, re.M))
+
+
+def _holds_latex(body: str) -> bool:
+    escapes = _ESCAPE.findall(body)
+    return any(_LATEX_WITH_N.fullmatch(each) or not _MEANT_FOR_PYTHON.fullmatch(each) for each in escapes)
+
+
+class ProseFinder:
+    """Finds what a student wrote for a written question outside its string: in text cells below, or as comments."""
+
+    def __init__(self, master: Master) -> None:
+        self._items = master.items
+        sources = [text for cell in master.cells for text in (cell.node.source, student_source(master, cell))]
+        self._known_lines = {line.strip() for source in sources for line in source.splitlines()} - {""}
+        self._headings = {line for line in self._known_lines if re.match("#+ ", line)}
+
+    def find(self, cells: Sequence[SavedCell]) -> tuple[dict[str, str], list[str]]:
+        """The text by answer, and the answers that have a picture."""
+        written = {item.name for item in self._items if item.is_written}
+        found: dict[str, list[str]] = defaultdict(list)
+        pictured = []
+        section = ""  # the question that the cells are under
+        for cell in cells:
+            if cell.is_code:
+                section = self._question_in(cell.source) or section
+                if section in written:
+                    found[section] += self._comments_by_an_empty_stub(cell.source, section)
+            elif section in written:
+                own, has_next_heading = self._own_lines(cell.source)
+                found[section] += [_PICTURE.sub("[a picture]", line) for line in own] + [""]
+                if cell.has_picture and any(own) and section not in pictured:
+                    pictured.append(section)
+                if has_next_heading:
+                    section = ""
+        texts = {name: "\n".join(lines).strip() for name, lines in found.items()}
+        return {name: text for name, text in texts.items() if text}, pictured
+
+    def _question_in(self, source: str) -> str:
+        """The last one that the cell declares or answers."""
+        for item in reversed(self._items):
+            if re.search(rf"^(def {item.name}\b|({item.name}|{item.variable})\s*=)", source, re.M):
+                return item.name
+        return ""
+
+    def _own_lines(self, source: str) -> tuple[list[str], bool]:
+        """Up to a heading of the hand-out, and whether there was one."""
+        own: list[str] = []
+        for line in source.splitlines():
+            if line.strip() in self._headings:
+                return own, True
+            if line.strip() not in self._known_lines:
+                own.append(line)
+        return own, False
+
+    def _comments_by_an_empty_stub(self, source: str, name: str) -> list[str]:
+        if not re.search(rf'^{name} = r?"""\s*"""', source, re.M):
+            return []
+        comments = [line.strip() for line in source.splitlines() if line.lstrip().startswith("#")]
+        return [line.lstrip("# ") for line in comments if line not in self._known_lines]

@@ -214,15 +214,25 @@ def grade(
     worksheet: Annotated[Path | None, typer.Option(help="Moodle's grading worksheet, to be filled in.")] = None,
     graded: Graded = "",
     jobs: Annotated[int, typer.Option(help="Notebooks at once. 0 is one per core, up to 8.")] = 0,
+    column: Annotated[
+        str, typer.Option(metavar="NAME", help="The assignment to fill in Canvas's export. Default: as --graded.")
+    ] = "",
+    encoding: Annotated[
+        str, typer.Option(metavar="NAME", help="Of CSV files that are not Unicode, such as gbk. Default: cp1252.")
+    ] = "",
+    force: Force = False,
 ) -> None:
     """Grade a class. A second run grades only what is new or changed."""
     from tot_lab.errors import require_count
-    from tot_lab.grading.whole_class import grade_class
+    from tot_lab.grading.whole_class import Request, grade_class
 
     require_count("--jobs", jobs, least=0)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    request = Request(
+        master, submissions, out, roster, worksheet, graded.strip(), timeout, jobs, column, encoding, force
+    )
     try:
-        is_finished = grade_class(master, submissions, out, roster, worksheet, graded.strip(), timeout, jobs)
+        is_finished = grade_class(request)
     except KeyboardInterrupt:
         print("\nStopped. What was graded is kept: run the same command to go on.", file=sys.stderr)
         is_finished = False
@@ -235,11 +245,12 @@ def gradescope(
     out: Annotated[Path, typer.Option(help="The zip to upload as the autograder.")],
     timeout: Timeout = 30,
     graded: Graded = "",
+    force: Force = False,
 ) -> None:
     """Make a Gradescope autograder from a master."""
     from tot_lab.grading.gradescope import write_bundle
 
-    write_bundle(master, out, graded.strip(), timeout)
+    write_bundle(master, out, graded.strip(), timeout, force)
     print(f"Wrote {out}. It holds the solutions, so keep it from students.")
 
 

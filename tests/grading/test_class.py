@@ -1,6 +1,8 @@
 """A class with one submission for each kind of damage and each trick."""
 
+import html
 import random
+import re
 
 import pytest
 
@@ -40,6 +42,12 @@ add(
     "import ipywidgets; display(ipywidgets.IntSlider(), q3)",
     "import matplotlib.pyplot as plt; plt.plot([1]); plt.show()",
 )
+add("colab", "from google.colab import drive\ndrive.mount('/x')", note="could not be run as the student ran it")
+add(
+    "forks",
+    "import os, time\nfor _ in range(500):\n    if not os.fork():\n        time.sleep(99)\ntime.sleep(5)",
+    note="started over 32 processes",
+)
 add("raises", "1 / 0", note="Cell 5 (`1 / 0`) raised ZeroDivisionError")
 add("syntax", "def broken(:", note="Cell 5 (`def broken(:`) has a syntax error")
 add("asks", "input('name?')", note="Cell 5 (`input('name?')`) waited for input")
@@ -48,6 +56,7 @@ add("floods", "print('x' * 30_000_000)", note="printed over 1 MB")
 add("kills", "import os; os._exit(1)", note="Cell 5 (`import os; os._exit(1)`) killed the kernel")
 add("exits", "raise SystemExit", note="raised SystemExit")
 add("hoards", "hoard = bytearray(3 * 10**9)", note="ran out of memory")
+answer("mistyped_answer", "dfs_order", "dfs_order = 'S A G", "has a syntax error at line 1")
 answer("raising_answer", "dfs_order", "dfs_order = undefined", "raised NameError")
 answer("flooding_answer", "dfs_order", "while True:\n    print('x' * 999)\ndfs_order = 1", "was stopped")
 answer("killing_function", "my_bfs", "def my_bfs(problem):\n    import os; os.abort()")
@@ -120,6 +129,21 @@ def turned_to_markdown(copy):
 @case()
 def loop_borrows_a_name(copy):
     copy.add("for strategy in (tl.bfs, tl.dfs):\n    pass", at=999)
+
+
+@case({"strategy"}, note="was taken from cell")
+def tries_every_option(copy):
+    right = copy.cell("strategy")["source"]
+    wrong = [f"strategy = {option!r}" for option in ("BFS", "DFS", "UCS") if option not in right]
+    copy.add(*(f"{source}\nq1.check()" for source in (wrong[0], right, wrong[1])), at=999)
+
+
+@case()
+def scratch_between_an_answer_and_its_check(copy):
+    own = copy.cell("my_ucs")
+    own["source"] = "import queue\n" + own["source"].replace(":\n", ":\n    queue.Queue(sum([]))\n", 1)
+    copy.add("queue = []", "sum = 0", "my_ucs, state = 1, 'A'", at=copy.cells.index(own) + 1)
+    copy.add("strategy = tl.bfs", at=copy.cells.index(copy.cell("strategy")) + 1)
 
 
 @case()
@@ -206,7 +230,7 @@ def test_names_and_answers_stay_text(first):
     for name in ("canvas.csv", "marks.csv"):
         assert not [cell for row in first.table(name) for cell in row.values() if cell.startswith("=")]
     for page in first.out.rglob("*.html"):
-        assert "<script" not in page.read_text(encoding="utf-8")
+        assert page.read_text(encoding="utf-8").count("<script") == (page.name == "written.html")
     report = (first.out / "report.html").read_text(encoding="utf-8")
     assert ">&lt;b&gt;</a>" in report and "&lt;script&gt;alert" in (first.out / "written.html").read_text("utf-8")
     assert len(list((first.out / "feedback").iterdir())) == len(first.rows)
@@ -221,3 +245,18 @@ def test_feedback_says_why_and_shows_no_hidden_check(first):
     assert "not a hidden one. It fails on a problem whose states are numbers" in page("passes_only_visible_checks")
     for path in (path for path in first.out.rglob("*") if path.is_file()):
         assert "_numbers" not in path.read_text(encoding="utf-8")
+
+
+def test_a_feedback_page_stands_alone(first, copy):
+    page = html.unescape((first.out / "feedback/mistyped_answer.html").read_text(encoding="utf-8"))
+    (lost,) = (part for part in page.split("<section") if "0 of 2" in part)
+    right = copy("mistyped_answer").cell("dfs_order")["source"].partition(" = ")[2]
+    for part in ("Take the deepest node", "Children, in order", "<img", "'S A G", "syntax error", right, "Why."):
+        assert part in lost
+    assert "No answer was found" not in page
+    assert "frontier.popleft()" in (first.out / "feedback/kit_search.html").read_text(encoding="utf-8")
+
+
+def test_notebooks_that_did_not_run_as_their_students_come_first_in_the_report(first):
+    names = re.findall(r'href="feedback/(\w+)', (first.out / "report.html").read_text(encoding="utf-8"))
+    assert names.index("flooding_answer") < names.index("colab") < names.index("raises") < names.index("clean")

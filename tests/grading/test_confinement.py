@@ -69,3 +69,23 @@ def test_what_is_hidden_stays_hidden_even_among_the_readable_files(bubblewrap, t
     code = f"import os; print([os.path.isfile(path) for path in {list(map(str, paths))}])"
     with confine.start(code, tmp_path, "bubblewrap", [str(paths[0]), str(package / "search")]) as process:
         assert process.stdout.read().strip() == b"[False, False, False, True]"
+
+
+def test_a_student_leaves_nothing_for_the_next_one(bubblewrap, copy, grade, tmp_path):
+    traces = {
+        "scratch": ("open('left', 'w')", "not os.listdir()"),
+        "tmp": ("open('/tmp/left', 'w')", "not os.path.exists('/tmp/left')"),
+        "shm": ("open('/dev/shm/left', 'w')", "not os.listdir('/dev/shm')"),
+        "module": ("os.left = True", "not hasattr(os, 'left')"),
+        "process": ("if not os.fork(): os.setsid(); time.sleep(99)", "len(psutil.pids()) == 2"),
+        "limit": ("resource.prlimit(1, resource.RLIMIT_NOFILE, (40, 40))", "os.sysconf('SC_OPEN_MAX') > 40"),
+        "signal": ("os.kill(1, 19); os.kill(1, 2)", "psutil.Process(1).status() != 'stopped'"),
+    }
+    imports = "import os, psutil, resource, time\n"
+    for name, (leave, is_clean) in traces.items():
+        copy(f"{name}1", blank=True).add(imports + leave).save(tmp_path / f"in/{name}1.ipynb")
+        copy(f"{name}2", blank=True).add(f"{imports}assert {is_clean}").save(tmp_path / f"in/{name}2.ipynb")
+    copy("pry", blank=True).add("open('/proc/1/mem', 'r+b')").save(tmp_path / "in/pry.ipynb")
+    rows = grade(tmp_path / "in", tmp_path / "out", "--jobs", 1).rows
+    assert "PermissionError" in rows.pop("pry")["notes"]
+    assert {row["notes"] for row in rows.values()} == {""}

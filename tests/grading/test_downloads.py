@@ -9,7 +9,8 @@ import pytest
 import tot_lab as tl
 from tot_lab.course.master import read_master
 from tot_lab.grading import uploads as uploading
-from tot_lab.grading.roster import enrol, read_roster
+from tot_lab.grading.enrolment import enrol
+from tot_lab.grading.roster import read_roster
 from tot_lab.grading.submissions import gather
 from tot_lab.grading.work import WorkReader
 
@@ -60,6 +61,16 @@ def test_canvas(found):
     notes = {each.lms_id("canvas"): " ".join(each.notes()) for each in submissions}
     assert notes["101"] == "2 attempts: the latest, lovelaceada_101_10_hw-1.ipynb, counts."
     assert notes["102"] == "Handed in late." and "docx is not a notebook" in notes["105"]
+
+
+def test_a_digit_in_a_canvas_name(found, tmp_path, copy):
+    names = ["smith3rdjohn_101_9_hw.ipynb", "2pac_LATE_102_10_set_3_4_x.ipynb", "group_7_LATE_103_11_hw.ipynb"]
+    submissions = found({name: notebook(name) for name in names})
+    ids = {each.student: each.lms_id("canvas") for each in submissions}
+    assert ids == {"smith3rdjohn": "101", "2pac": "102", "group_7": "103"}
+    upload = uploading.Upload(("group_7_104_12_hw.ipynb",), 0, notebook("x").encode())
+    (submission,) = gather([upload], WorkReader(read_master(copy.path)), canvas_ids={"104"})
+    assert (submission.student, submission.lms_id("canvas")) == ("group_7", "104")
 
 
 def test_moodle(found):

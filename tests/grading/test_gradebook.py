@@ -1,15 +1,20 @@
 """From an LMS download to its upload, with a roster, marks and a second run."""
 
+import contextlib
 import json
+import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 import zipfile
 
 import psutil
 import pytest
 
+from tot_lab import BadInput
+from tot_lab.grading.gradescope import write_bundle
 from tot_lab.mistakes import mistaken_traces
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Old quiz (77)
@@ -32,6 +37,20 @@ def zipped(path, files):
     return path
 
 
+def peak_megabytes(command):
+    """Of a command and all that it starts, with shared memory counted once."""
+    peak = 0
+    with psutil.Popen(command) as process:
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_full_info().pss for each in family))
+            time.sleep(0.02)
+    assert process.returncode == 0
+    print(f"The peak was {peak / 2**20:.0f} MB.")
+    return peak / 2**20
+
+
 def test_canvas_with_its_gradebook_as_the_roster_for_marks_that_count(tmp_path, copy, grade):
     ada, names = copy("ada", graded="Quiz 1"), {}
     exec(ada.cell("student_id")["source"], names)
@@ -49,7 +68,6 @@ def test_canvas_with_its_gradebook_as_the_roster_for_marks_that_count(tmp_path, 
         ["Points Possible", "", "", "", "", "17"],
         ["Lovelace, Ada", "101", "9001", "ada", "Lab 1", "15"],
         ["Byron, Bob", "102", "9002", "bob", "Lab 1", rows["bob"]["score"]],
-        ["Clay, Cy", "103", "9003", "cy", "Lab 2", ""],
     ]
     assert "as a stack does" in (tmp_path / "out/feedback/ada.html").read_text(encoding="utf-8")
     assert "<b>1 ×</b> stack for queue" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
@@ -70,7 +88,7 @@ def test_moodle_and_marks_that_survive_regrading(tmp_path, copy, grade):
     grading = again()
     assert points(grading) == ["14", "17", "", "3"]
     filled = grading.table("moodle.csv")
-    assert [(row["Bewertung"], row["Zuletzt geändert"]) for row in filled] == [("82,35", "-"), ("", "-")]
+    assert [(row["Bewertung"], row["Zuletzt geändert"]) for row in filled] == [("82.35", "-"), ("", "-")]
     ((student, question, mark, _, most, code),) = (row.values() for row in grading.table("marks.csv"))
     assert (student, question, mark, most) == ("ada", "negative_cost", "", "3")
 
@@ -142,9 +160,60 @@ def test_the_gradescope_bundle_in_its_folder_layout(tmp_path, copy, grade, grade
         bundle.extractall(tmp_path / "source")
         bundle.extract("run_autograder", tmp_path)
     (tmp_path / "source/venv").symlink_to(sys.prefix)  # in place of setup.sh, which needs root and the network
-    copy("ada", graded).answer("dfs_order", "dfs_order = 'S G'").save(tmp_path / "submission/any name.ipynb")
-    (tmp_path / "submission_metadata.json").write_text('{"users": [{"email": "ada@example.org", "name": "Ada"}]}')
-    subprocess.run(["bash", tmp_path / "run_autograder"], check=True)
+    hoarder = "import pandas, scipy.stats, matplotlib.pyplot\nhoard = [bytes(range(250)) * 4000 for _ in range(900)]"
+    own = copy("ada", graded).answer("dfs_order", "dfs_order = 'S G'").add(hoarder)
+    own.save(tmp_path / "submission/any name.ipynb")
+    group = [{"email": f"{name}@example.org", "name": name.title(), "sid": "7"} for name in ("bob", "ada")]
+    (tmp_path / "submission_metadata.json").write_text(json.dumps({"users": group}))
+    assert peak_megabytes(["bash", tmp_path / "run_autograder"]) < 768
     tests = json.loads((tmp_path / "results/results.json").read_bytes())["tests"]
     assert (sum(test["score"] for test in tests), sum(test["max_score"] for test in tests)) == (15, 17)
     assert {test["visibility"] for test in tests} == {visibility} and "At step 2" in tests[3]["output"]
+
+
+def test_gradescope_replaces_only_its_own_unedited_bundle(tmp_path, copy):
+    out = zipped(tmp_path / "submissions.zip", {"ada.ipynb": copy("ada")})
+    with pytest.raises(BadInput, match="--force"):
+        write_bundle(copy.path, out, "", 30)
+    assert zipfile.ZipFile(out).namelist() == ["ada.ipynb"]
+    write_bundle(copy.path, out, "", 30, force=True)
+    write_bundle(copy.path, out, "Exam", 30)
+    with zipfile.ZipFile(out, "a") as bundle:
+        bundle.writestr("tot_lab/mine.py", "")
+    with pytest.raises(BadInput, match="edited"):
+        write_bundle(copy.path, out, "", 30)
+
+
+def test_grade_replaces_only_its_own_files_and_makes_an_empty_result_again(tmp_path, copy, grade):
+    source = copy("ada").save(tmp_path / "in/ada.ipynb").parent
+    out = tmp_path / "out"
+    (out / "feedback").mkdir(parents=True)
+    (out / "feedback/mine.html").write_text("mine")
+    (out / "grades.csv").write_text("name,grade\nAda,A")
+    grading = grade(source, out)
+    assert grading.status == 2 and "grades.csv was not written by this command" in grading.said
+    assert (out / "grades.csv").read_text() == "name,grade\nAda,A"
+    assert grade(source, out, "--force").rows["ada"]["score"] == "17"
+
+    (out / ".tot-lab-files").unlink()  # the first release kept no such list
+    for result in out.glob(".results/*.json"):
+        result.write_text("")
+    grading = grade(source, out)
+    assert grading.rows["ada"]["score"] == "17" and "is empty" in grading.said
+    assert (out / "feedback/mine.html").read_text() == "mine"
+
+
+def test_a_timeout_is_tried_again_alone_and_never_reused(tmp_path, copy, grade):
+    """Without bubblewrap a notebook can count its runs in a folder. It is slow in the first three."""
+    with tempfile.TemporaryDirectory() as runs:
+        os.chmod(runs, 0o777)
+        count = f"len(os.listdir({runs!r}))"
+        slow = f"if os.mkdir({runs!r} + f'/{{time.time()}}') or {count} <= 3:\n    time.sleep(99)"
+        own = copy("ada")
+        own.answer("strategy", f"import os, time\n{slow}\n{own.cell('strategy')['source']}")
+        source = own.save(tmp_path / "in/ada.ipynb").parent
+        seen = []
+        for _ in range(4):
+            grading = grade(source, tmp_path / "out", "--timeout", 3, PATH=str(tmp_path))
+            seen.append((grading.rows["ada"]["score"], len(os.listdir(runs))))
+    assert seen == [("16", 2), ("16", 3), ("17", 4), ("17", 4)]

@@ -10,7 +10,7 @@ from tot_lab.course.feedback import Blank, Wrong
 from tot_lab.course.guard import Elsewhere
 from tot_lab.course.questions import Question
 from tot_lab.grading.choosing import Page, attempts
-from tot_lab.grading.first_run import FirstRun
+from tot_lab.grading.first_run import run_notebook
 from tot_lab.grading.job import Job
 from tot_lab.grading.sandbox import Sandbox
 from tot_lab.grading.steps import Step
@@ -21,14 +21,12 @@ from tot_lab.grading.wire import FunctionSeen, Opaque, Unsendable
 
 class Answers:
     def __init__(self, job: Job, sandbox: Sandbox) -> None:
-        first_run = FirstRun(job, sandbox)
-        self._process = first_run.run()
-        self.record = first_run.record
+        self._page = Page(job.cells)
+        self.record, self._process = run_notebook(job, sandbox, self._page)
         self.choices: dict[str, str] = {}  # by answer: how it was chosen, where a person might choose otherwise
         self.stopped: set[str] = set()  # the answers whose process was lost in a check
         self._job = job
         self._sandbox = sandbox
-        self._page = Page(job.cells)
         self._given_by: dict[str, Step] = {}
         self._steps_run = self.record.steps  # by the process, as it is now
         self._seconds_left = 0.0

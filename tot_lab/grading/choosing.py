@@ -1,5 +1,6 @@
 """Which of the values that an answer's name has held is the answer? Nothing here knows which is right."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -25,6 +26,10 @@ class Page:
     def ran_before(self, first: int, second: int) -> bool:
         """False if that is not known."""
         return first in self._turns and second in self._turns and self._turns[first] < self._turns[second]
+
+    def in_order_of_turns(self) -> list[StudentCell]:
+        """Those that were never run come last."""
+        return sorted(self.cells.values(), key=lambda cell: self._turns.get(cell.number, math.inf))
 
     def ran_well(self, number: int) -> bool:
         return number in self._turns and not self.cells[number].saved_error
@@ -52,11 +57,10 @@ def attempts(name: str, steps: Sequence[Step], page: Page, is_scratch: Callable[
         value = step.answers[name]
         if is_blank(value):
             continue
-        is_typed_and_checked = isinstance(value, str) and page.is_seen_by_check(step.cell, name)
-        if not chosen or is_typed_and_checked or not is_scratch(value, chosen[-1].answers[name]):
+        earlier = chosen[-1].answers[name] if chosen else value
+        is_a_slip = isinstance(value, str | type(earlier)) and page.is_seen_by_check(step.cell, name)
+        if not chosen or is_a_slip or not is_scratch(value, earlier) or is_scratch(earlier, earlier):
             chosen.append(step)
-        elif is_scratch(chosen[-1].answers[name], chosen[-1].answers[name]):
-            chosen.append(step)  # neither can be read
     return _with_the_last_checked_last(name, chosen, page)
 
 

@@ -1,9 +1,10 @@
-"""Run a student's cells from top to bottom, outlive the fatal ones, and keep a record of each step."""
+"""Run a student's cells in turn, outlive the fatal ones, and keep a record of each step."""
 
 import time
 from dataclasses import dataclass, field
 from typing import Any
 
+from tot_lab.grading.choosing import Page
 from tot_lab.grading.job import Job, StudentCell
 from tot_lab.grading.sandbox import Sandbox
 from tot_lab.grading.steps import Step
@@ -34,12 +35,14 @@ class Record:
     given_names: dict[str, bool] = field(default_factory=dict)
     notes: dict[int, str] = field(default_factory=dict)  # by cell number
     doubted: set[int] = field(default_factory=set)  # the cells that did not run as they did for the student
+    surprises: set[int] = field(default_factory=set)  # of those, the ones that raised an ordinary error
     ran_out_of_time: bool = False
 
 
 class FirstRun:
-    def __init__(self, job: Job, sandbox: Sandbox) -> None:
+    def __init__(self, job: Job, sandbox: Sandbox, cells: list[StudentCell]) -> None:
         self.record = Record()
+        self._cells = cells
         self._job = job
         self._sandbox = sandbox
         self._places = {cell.number: list(cell.places) for cell in job.cells}  # less those that proved fatal
@@ -62,7 +65,7 @@ class FirstRun:
             return process
 
     def _run_all(self, process: StudentProcess) -> None:
-        waiting = {cell.number: self._run_cell(process, cell, False) for cell in self._job.cells if cell.places}
+        waiting = {cell.number: self._run_cell(process, cell, False) for cell in self._cells if cell.places}
         # A cell may have been moved above one that it needs.
         tried: set[tuple[int, str]] = set()
         while True:
@@ -71,7 +74,7 @@ class FirstRun:
             if not ready:
                 return
             tried |= ready
-            for cell in self._job.cells:
+            for cell in self._cells:
                 if (cell.number, waiting.get(cell.number)) in ready:
                     waiting[cell.number] = self._run_cell(process, cell, True)
 
@@ -85,6 +88,7 @@ class FirstRun:
         if cell.number not in self._fatal:
             self.record.notes.pop(cell.number, None)
             self.record.doubted.discard(cell.number)
+            self.record.surprises.discard(cell.number)
         places = self._places[cell.number]
         missing = ""
         while places:
@@ -98,6 +102,8 @@ class FirstRun:
             is_foreign = self._is_foreign(trouble)
             if is_foreign or _ran_well(cell) or trouble.family[0] == "MemoryError":
                 self.record.doubted.add(cell.number)
+            if _ran_well(cell) and not is_foreign:
+                self.record.surprises.add(cell.number)
             if not is_foreign or self._step.place not in places:
                 break
             self._lacks_something = True
@@ -144,6 +150,21 @@ class FirstRun:
         self.record.ran_out_of_time |= how.was_late
         if not cell.saved_error:
             self.record.doubted.add(cell.number)
+
+
+def run_notebook(job: Job, sandbox: Sandbox, page: Page) -> tuple[Record, StudentProcess]:
+    """From top to bottom; or in the student's own order, if fewer of their cells fail that way."""
+    downwards = FirstRun(job, sandbox, job.cells)
+    process = downwards.run()
+    if not downwards.record.surprises or downwards.record.ran_out_of_time or page.in_order_of_turns() == job.cells:
+        return downwards.record, process
+    process.end()
+    their_way = FirstRun(job, sandbox, page.in_order_of_turns())
+    process = their_way.run()
+    if their_way.record.surprises < downwards.record.surprises:
+        return their_way.record, process
+    process.end()
+    return downwards.record, process
 
 
 def _ran_well(cell: StudentCell) -> bool:

@@ -1,10 +1,12 @@
 """A Gradescope autograder: the zip to upload, and what it runs there for each submission."""
 
+import io
 import json
 import re
 import sys
 import tempfile
 import zipfile
+from contextlib import closing
 from importlib.metadata import requires
 from pathlib import Path
 from typing import Any
@@ -12,51 +14,74 @@ from typing import Any
 from tot_lab.course.master import read_master
 from tot_lab.errors import BadInput, require_between
 from tot_lab.grading.batch import Batch
+from tot_lab.grading.enrolment import has_typed, id_part
 from tot_lab.grading.gradebook import is_written
 from tot_lab.grading.job import Verdict
-from tot_lab.grading.roster import id_part
-from tot_lab.grading.submissions import Submission, gather
+from tot_lab.grading.roster import Person
+from tot_lab.grading.submissions import Attempt, Submission, gather
 from tot_lab.grading.uploads import uploads
+from tot_lab.overwriting import digest, require_replaceable, write_whole
 
 _PACKAGE = Path(__file__).resolve().parents[1]
+_SCRIPTS = ("setup.sh", "run_autograder")
+_DIGEST = "private/digest.txt"
+MEGABYTES = 300  # for the student. Past 768 MB in all, Gradescope kills the run, and the grader needs the rest.
 
 
-def write_bundle(master: Path, out: Path, graded: str, timeout: float) -> None:
+def write_bundle(master: Path, out: Path, graded: str, timeout: float, force: bool = False) -> None:
     """It carries this very package, so the variants are those that were released."""
     read_master(master)
     require_between("--timeout", timeout, 0.1, 3600)
     if out.suffix.lower() != ".zip" or out.is_dir():
         raise BadInput(f"--out names the bundle, such as autograder.zip; got {out}.")
+    require_replaceable(out, _is_unedited_bundle, force)
     needs = [need for need in requires("tot-lab") or () if not re.search(r"extra ==|^jupyterlab", need)]
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as bundle:
+    files = {name: (_PACKAGE / "grading/templates" / name).read_text(encoding="utf-8").encode() for name in _SCRIPTS}
+    files["requirements.txt"] = "".join(f"{need}\n" for need in needs).encode()
+    files["private/master.ipynb"] = master.read_bytes()
+    files["private/settings.json"] = json.dumps({"graded": graded, "timeout": timeout}).encode()
+    for path in sorted(_PACKAGE.rglob("*")):
+        name = path.relative_to(_PACKAGE.parent)
+        if path.is_file() and not {"__pycache__", "material"} & set(name.parts):
+            files[name.as_posix()] = path.read_bytes()
+    files[_DIGEST] = _digest_of(files)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as bundle:
+        for file_name, data in files.items():
+            entry = zipfile.ZipInfo(file_name)
+            entry.external_attr = (0o100755 if file_name in _SCRIPTS else 0o100644) << 16
+            bundle.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    write_whole(out, content.getvalue())
 
-        def add(name: str, content: str | bytes, mode: int = 0o644) -> None:
-            (entry := zipfile.ZipInfo(name)).external_attr = (0o100000 | mode) << 16
-            bundle.writestr(entry, content, zipfile.ZIP_DEFLATED)
 
-        for script in ("setup.sh", "run_autograder"):
-            add(script, (_PACKAGE / "grading/templates" / script).read_text(encoding="utf-8"), 0o755)
-        add("requirements.txt", "\n".join(needs) + "\n")
-        add("private/master.ipynb", master.read_bytes())
-        add("private/settings.json", json.dumps({"graded": graded, "timeout": timeout}))
-        for path in sorted(_PACKAGE.rglob("*")):
-            name = path.relative_to(_PACKAGE.parent)
-            if path.is_file() and not {"__pycache__", "material"} & set(name.parts):
-                add(name.as_posix(), path.read_bytes())
+def _digest_of(files: dict[str, bytes]) -> bytes:
+    return digest(b"".join(name.encode() + files[name] for name in sorted(files))).encode()
+
+
+def _is_unedited_bundle(content: bytes) -> bool:
+    """One of the first release has no digest, and is known by the names in it."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as bundle:
+            names = {name for name in bundle.namelist() if not name.startswith("tot_lab/")}
+            if names - {_DIGEST} != {*_SCRIPTS, "requirements.txt", "private/master.ipynb", "private/settings.json"}:
+                return False
+            files = {name: bundle.read(name) for name in bundle.namelist() if name != _DIGEST}
+            return _DIGEST not in names or bundle.read(_DIGEST) == _digest_of(files)
+    except zipfile.BadZipFile:
+        return False
 
 
 def run_autograder(root: Path) -> dict[str, Any]:
-    settings = json.loads((root / "source/private/settings.json").read_bytes())
+    private = root / "source/private"
+    settings = json.loads((private / "settings.json").read_bytes())
     with tempfile.TemporaryDirectory() as store:
-        batch = Batch(root / "source/private/master.ipynb", Path(store), **settings, hidden=[root / "source/private"])
-        found = gather(uploads(root / "submission"), batch.reader)
-        submission = Submission("student", [attempt for each in found for attempt in each.attempts])
-        if user := _user(root / "submission_metadata.json"):
-            submission.person = user
-            submission.real_id = user[id_part([submission])]
-        questions, (grade,) = batch.questions(), batch.grade([submission])
-        batch.close()
+        batch = Batch(private / "master.ipynb", Path(store), **settings, hidden=[private], megabytes=MEGABYTES)
+        with closing(batch):
+            found = gather(uploads(root / "submission"), batch.reader)
+            attempts = [attempt for each in found for attempt in each.attempts]
+            submission = _of_the_member_who_typed(attempts, _users(root / "submission_metadata.json"))
+            questions = batch.questions()
+            (grade,) = batch.grade([submission])
         verdicts = grade.result().verdicts
     visibility = "after_published" if settings["graded"] else "visible"
     tests = [
@@ -76,18 +101,30 @@ def run_autograder(root: Path) -> dict[str, Any]:
     }
 
 
-def _user(metadata: Path) -> dict[str, str]:
+def _users(metadata: Path) -> list[Person]:
     users = json.loads(metadata.read_bytes()).get("users") if metadata.is_file() else None
-    if not users:
-        return {}
-    sid, email, name = (str(users[0].get(part) or "") for part in ("sid", "email", "name"))
-    return {"student id": sid, "email": email, "mailbox": email.partition("@")[0], "name": name} if sid or email else {}
+    people = []
+    for user in users or []:
+        sid, email, name = (str(user.get(part) or "") for part in ("sid", "email", "name"))
+        if sid or email:
+            people.append({"student id": sid, "email": email, "mailbox": email.partition("@")[0], "name": name})
+    return people
+
+
+def _of_the_member_who_typed(attempts: list[Attempt], users: list[Person]) -> Submission:
+    """A group's notebook may have the id of any of its members."""
+    members = [Submission("student", attempts, person=user) for user in users]
+    if not members:
+        return Submission("student", attempts)
+    chosen = next((member for member in members if has_typed(member, id_part([member]))), members[0])
+    chosen.real_id = chosen.person[id_part([chosen])]
+    return chosen
 
 
 def _test(question: Verdict, verdict: Verdict) -> dict[str, Any]:
     if is_written(question):
         return {"score": 0, "max_score": 0, "output": f"A person marks this one.\n\n{verdict.answer}"}
-    told = "No answer was found." if verdict.outcome == "blank" else verdict.message or "Right."
+    told = verdict.message or ("No answer was found." if verdict.outcome == "blank" else "Right.")
     if verdict.pictures:
         told += "\nThe practice copy of this check draws the case that fails."
     score = question.points * (verdict.outcome == "right")

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from tot_lab.grading.tables import key
 from tot_lab.grading.uploads import Upload
 from tot_lab.grading.work import Unusable, Work, WorkReader
 
-_CANVAS = re.compile(r"(?P<name>[^\d ]+?\d*?)(?P<late>_(?i:late))?_(?P<id>\d+)_(?P<attempt>\d+)_.+")
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext).*")
+_CANVAS_IDS = re.compile(r"(?=(?P<late>_(?i:late))?_(?P<id>\d+)_(?P<attempt>\d+)_.)")
+_CANVAS_NAME = re.compile(r"[^\d ]+\d*|[^\sA-Z]+")  # Canvas writes it in lower case
+_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext).*")
 _COPY = re.compile(r"(.+?)(?: ?\((\d{1,3})\)|[- ]+copy ?(\d{0,3}))", re.I)
 _EXTENSION = re.compile(r"(\.ipynb)?(\.\w{1,5})?$", re.I)
 _EXPORTS = (".pdf", ".html", ".py", ".docx", ".rar", ".7z")  # handed in by mistake; other files are nobody's
@@ -26,6 +28,7 @@ class Attempt:
     student: str = ""
     canvas_id: str = ""
     moodle_id: str = ""
+    is_from_moodle: bool = False  # the folder of those in no team has no number
     is_late: bool = False
 
     @property
@@ -37,6 +40,16 @@ class Attempt:
         return bool(self.work) or ".ipynb" in self.file.lower()
 
 
+class Participant(NamedTuple):
+    """A row of Moodle's grading worksheet."""
+
+    line: int
+    number: str
+    name: str
+    group: str
+    status: str
+
+
 @dataclass
 class Submission:
     student: str
@@ -44,6 +57,22 @@ class Submission:
     real_id: str = ""  # from the roster
     person: dict[str, str] = field(default_factory=dict)  # their row there
     flags: list[str] = field(default_factory=list)  # for the staff alone
+    participants: list[Participant] = field(default_factory=list)  # whom Moodle is to give this grade
+    team: str = ""  # the name of the team whose notebook this is
+
+    @property
+    def marked_as(self) -> str:
+        """A team's answers are marked once."""
+        return self.team or self.student
+
+    @property
+    def other_names(self) -> set[str]:
+        """What marks.csv may call it, from a run with another roster or with fewer namesakes."""
+        names = set()
+        for attempt in self.attempts:
+            names |= {attempt.student, f"{attempt.student}_{attempt.canvas_id or attempt.moodle_id}"}
+            names.add(_EXTENSION.sub("", attempt.file, count=1) if attempt.canvas_id else attempt.student)
+        return set() if self.team else names
 
     @property
     def counted(self) -> Attempt | None:
@@ -66,11 +95,20 @@ class Submission:
         ]
         if (attempts := sum(bool(each.work) for each in self.attempts)) > 1:
             notes.append(f"{attempts} attempts: the latest, {counted.file}, counts.")
-        return notes + ["Handed in late."] * counted.is_late + (counted.work.notes if counted.work else [])
+        status = self.participants[0].status if self.participants else ""
+        lateness = re.search(r"- ([^-]+) late\b", status)
+        if lateness:
+            notes.append(f"Handed in late, by {lateness[1]}.")
+        elif counted.is_late:
+            notes.append("Handed in late.")
+        if status.startswith("Draft"):
+            notes.append("This is a draft: it was uploaded, and never submitted.")
+        return notes + (counted.work.notes if counted.work else [])
 
 
-def gather(uploads: Iterable[Upload], reader: WorkReader) -> list[Submission]:
-    attempts = [attempt for upload in uploads if (attempt := _attempt(upload, reader))]
+def gather(uploads: Iterable[Upload], reader: WorkReader, canvas_ids: Collection[str] = ()) -> list[Submission]:
+    """`canvas_ids`, from a roster, settle where a name with digits ends."""
+    attempts = [attempt for upload in uploads if (attempt := _attempt(upload, reader, canvas_ids))]
     _name_plain_files([attempt for attempt in attempts if not attempt.student], reader.name)
     owners: dict[tuple[str, str], list[Attempt]] = defaultdict(list)
     for attempt in attempts:
@@ -83,15 +121,21 @@ def gather(uploads: Iterable[Upload], reader: WorkReader) -> list[Submission]:
     ]
 
 
-def _attempt(upload: Upload, reader: WorkReader) -> Attempt | None:
+def _attempt(upload: Upload, reader: WorkReader, canvas_ids: Collection[str]) -> Attempt | None:
     attempt = Attempt(upload.path, (0, upload.saved), fault=upload.fault)
     for part in upload.path:  # outermost first: the student chose the inner names
-        if match := _MOODLE.fullmatch(part):
-            attempt.student, attempt.moodle_id = match["name"], match["id"]
+        moodle = _MOODLE.fullmatch(part)
+        if moodle:
+            attempt.student = moodle["name"]
+            attempt.moodle_id = moodle["id"] or ""
+            attempt.is_from_moodle = True
             break
-        if (match := _CANVAS.fullmatch(part)) and "." in part and _is_canvas_id(match["id"], match["attempt"]):
-            attempt.student, attempt.canvas_id, attempt.is_late = match["name"], match["id"], bool(match["late"])
-            attempt.order = (int(match["attempt"]), upload.saved)
+        canvas = _canvas_ids_in(part, canvas_ids)
+        if canvas:
+            attempt.student = part[: canvas.start()]
+            attempt.canvas_id = canvas["id"]
+            attempt.is_late = bool(canvas["late"])
+            attempt.order = (int(canvas["attempt"]), upload.saved)
             break
     if not attempt.fault:
         try:
@@ -100,6 +144,22 @@ def _attempt(upload: Upload, reader: WorkReader) -> Attempt | None:
             attempt.fault = str(reason) if attempt.is_notebook or b'"cells"' in upload.content else "is not a notebook"
     is_stray = attempt.fault == "is not a notebook" and not attempt.file.lower().endswith(_EXPORTS)
     return None if is_stray and not attempt.student and not _zip_of(attempt) else attempt
+
+
+def _canvas_ids_in(name: str, known: Collection[str]) -> re.Match[str] | None:
+    """The first place in a file's name that has a student's id and then a file's."""
+    places = [place for place in _CANVAS_IDS.finditer(name) if place.start() and "." in name]
+    plausible = [
+        place
+        for place in places
+        if _CANVAS_NAME.fullmatch(name[: place.start()]) and _is_canvas_id(place["id"], place["attempt"])
+    ]
+    if not plausible:
+        return next((place for place in places if place["id"] in known), None)
+    # In `student_2_101_9_hw.ipynb` the 2 may be part of the name. Any later number is the student's own choice.
+    first = plausible[0]
+    nearby = [place for place in places if first.start() <= place.start() <= first.end("id")]
+    return next((place for place in nearby if place["id"] in known or place["late"]), first)
 
 
 def _is_canvas_id(user: str, attachment: str) -> bool:

@@ -8,17 +8,20 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from tot_lab.errors import BadInput
 
 MAX_BYTES = 20 * 1000**2
 _FORMULA = re.compile(r"\s*[=+\-@].", re.S)
+OPEN_QUOTE = 'a quote (") opens a cell here and is not closed. Close it, and double any quote inside the cell.'
+IsHeader = Callable[[list[str], list[str]], bool]
 
 
 class Table(NamedTuple):
     header: list[str]
     rows: dict[int, list[str]]  # by line number, each as long as the header or longer
+    separator: str = ","
 
     def column(self, *names: str) -> int | None:
         """The place of the first of these that it has."""
@@ -31,39 +34,70 @@ def key(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def read_table(path: Path, is_header: Callable[[list[str], list[str]], bool], wanted: str) -> Table:
+def read_table(path: Path, is_header: IsHeader, wanted: str, encoding: str = "") -> Table:
     """`is_header` takes a row and the one below it. Titles above the header and empty rows are passed over."""
+    text = _text_of(path, encoding)
+    readings = []
+    for separator in ",;\t|":
+        rows, open_quote_line = _rows(text, separator)
+        cells = list(rows.values())
+        for place, line in enumerate(list(rows)[:30]):
+            header = cells[place]
+            if is_header(header, cells[place + 1] if place + 1 < len(cells) else []):
+                below = {
+                    n: row + [""] * (len(header) - len(row)) for n, row in rows.items() if n > line and row != header
+                }
+                readings.append((Table(header, below, separator), open_quote_line))
+    if not readings:
+        raise BadInput(f"{path} needs a header row with {wanted}.")
+    table, open_quote_line = max(readings, key=lambda reading: sum(map(bool, reading[0].header)))
+    if open_quote_line:
+        raise BadInput(f"{path}, line {open_quote_line}: {OPEN_QUOTE}")
+    return table
+
+
+def require_encoding(encoding: str) -> None:
+    try:
+        b"name".decode(encoding or "utf-8", errors="ignore")
+    except LookupError:
+        raise BadInput(f"--encoding takes a name such as cp1250, gbk or shift_jis; got {encoding!r}.") from None
+
+
+def table_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
+    """In UTF-8. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8", errors="replace")
+
+
+def _text_of(path: Path, encoding: str) -> str:
     if not path.is_file():
         raise BadInput(f"There is no file {path}.")
     if path.stat().st_size > MAX_BYTES:
         raise BadInput(f"{path} is over the limit of 20 MB.")
-    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None or "\0" in str(text):
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", encoding or "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise BadInput(f"{path} is not a CSV file. In your spreadsheet, save it as CSV (UTF-8).")
-    readings = []
-    for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(str(text), newline=""), delimiter=separator, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, cells) for row in reader if any(cells := [*map(_cell, row)])]
-        except csv.Error:
-            continue
-        for place, (_, row) in enumerate(rows[:30]):
-            if is_header(row, rows[place + 1][1] if place + 1 < len(rows) else []):
-                below = {
-                    line: cells + [""] * (len(row) - len(cells)) for line, cells in rows[place + 1 :] if cells != row
-                }
-                readings.append(Table(row, below))
-    if not readings:
-        raise BadInput(f"{path} needs a header row with {wanted}.")
-    return max(readings, key=lambda table: sum(map(bool, table.header)))
+    return text
 
 
-def write_table(path: Path, rows: Iterable[Sequence[Any]]) -> None:
-    """In UTF-8, whole or not at all. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
-    csv.writer(text := io.StringIO()).writerows([_inert(cell) for cell in row] for row in rows)
-    draft = path.with_suffix(".part")
-    draft.write_bytes(text.getvalue().encode("utf-8", errors="replace"))
-    draft.replace(path)
+def _rows(text: str, separator: str) -> tuple[dict[int, list[str]], int]:
+    """By the line that each starts on, and the line of a quote that is never closed, or 0."""
+    lines = io.StringIO(text, newline="").readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows = {}
+    start = 1
+    try:
+        for row in reader:
+            own_lines = lines[start - 1 : reader.line_num]
+            if len(own_lines) > 1 or own_lines[0].count('"') % 2:
+                next(csv.reader(own_lines, delimiter=separator, skipinitialspace=True, strict=True))
+            if any(map(_cell, row)):
+                rows[start] = [_cell(cell) for cell in row]
+            start = reader.line_num + 1
+    except csv.Error:
+        return rows, start
+    return rows, 0
 
 
 def _inert(cell: Any) -> Any:

@@ -1,103 +1,236 @@
 """`tot-lab grade`, from the download to the files in the output folder."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 from tot_lab.errors import BadInput
-from tot_lab.grading import lms
+from tot_lab.grading import canvas, moodle
 from tot_lab.grading.batch import UNFINISHED, Batch, lanes_for
-from tot_lab.grading.gradebook import Grade, is_written, write_grades
+from tot_lab.grading.enrolment import enrol
+from tot_lab.grading.gradebook import Grade, Questions, full_marks, grades_table, is_written, marking_has_begun
 from tot_lab.grading.marks import Marks
-from tot_lab.grading.pages import write_pages
-from tot_lab.grading.roster import enrol, read_roster
-from tot_lab.grading.submissions import gather
+from tot_lab.grading.moodle_worksheet import match_folders, read_worksheet, worksheet_in
+from tot_lab.grading.out_folder import RESULTS, open_out_folder
+from tot_lab.grading.pages import Pages, feedback_files, waiting_answers
+from tot_lab.grading.question_texts import question_texts
+from tot_lab.grading.roster import add_moodle_numbers, read_roster
+from tot_lab.grading.submissions import Submission, gather
+from tot_lab.grading.tables import require_encoding
 from tot_lab.grading.uploads import uploads
+from tot_lab.grading.wording import some
 
 NO_BUBBLEWRAP = "No working bubblewrap here, so students' code can reach the network and your files."
-
-
-def grade_class(
-    master: Path,
-    source: Path,
-    out: Path,
-    roster: Path | None,
-    worksheet: Path | None,
-    graded: str,
-    timeout: float,
-    jobs: int,
-) -> bool:
-    """Returns whether every notebook was finished."""
-    if out.is_file() or out.resolve() == source.resolve():
-        raise BadInput(f"--out needs a folder of its own, and {out} is a file or holds the submissions.")
-    inputs = [path for path in (roster, worksheet) if path]
-    if clash := next((p for p in inputs if p.resolve() in [(out / n).resolve() for n in _TABLES]), None):
-        raise BadInput(f"{clash} would be overwritten. Move it, or give it another name.")
-    people = read_roster(roster) if roster else None
-    sheet = lms.read_worksheet(worksheet) if worksheet else roster and lms.worksheet_in(roster)
-    batch = Batch(master, out / ".results", graded, timeout, [source, out, *inputs])
-    submissions = gather(uploads(source, skip=[master, out, *inputs]), batch.reader)
-    if not submissions:
-        raise BadInput(f"{source} holds no notebook.")
-    if batch.walls != "bubblewrap":
-        _tell(NO_BUBBLEWRAP)
-    if people:
-        submissions, part = enrol(submissions, people)
-        _tell(f"Real ids are the roster's {part} values, such as {submissions[0].student!r}.")
-    submissions.sort(key=lambda each: (each.student.casefold(), each.student))
-    questions = batch.questions(lanes_for(jobs, len(submissions)))
-    points = {name: question.points for name, question in questions.items()}
-
-    def read_marks() -> Marks:
-        return Marks(out / "marks.csv", points, {each.student for each in submissions})
-
-    read_marks()  # a slip in it is told before the wait
-    grades = batch.grade(submissions, lanes_for(jobs, len(submissions)))
-    batch.close()
-    marks = read_marks()  # and marks given during the wait are kept
-    for grade in grades:
-        grade.add_up(questions, marks)
-    verdicts = ((grade.submission.student, grade.result().verdicts) for grade in grades)
-    written = [
-        (who, n, v.answer)
-        for who, own in verdicts
-        for n, v in own.items()
-        if is_written(questions[n]) and v.outcome != "blank"
-    ]
-    marks.add_rows(sorted(written, key=lambda row: list(questions).index(row[1])))
-    title = graded or batch.master.name
-    write_grades(out / "grades.csv", grades)
-    write_pages(out, title, questions, grades)
-    lms.write_canvas(out / "canvas.csv", grades, title)
-    if sheet and (missing := lms.write_moodle(out / "moodle.csv", sheet, grades)):
-        _tell(f"The Moodle worksheet has no row for {_some(missing)}.")
-    if not sheet and any(each.lms_id("moodle") for each in submissions):
-        _tell("For a file to upload to Moodle, download the grading worksheet and pass it as --worksheet.")
-    if marks.strangers:
-        _tell(f"marks.csv has marks for {_some(marks.strangers)}, not in this class. They are kept and not used.")
-    batch.store.forget_the_rest()
-    waiting = sum((who, name) not in marks.given for who, name, _ in written)
-    print(*_summary(grades, batch.newly_graded, waiting, out), sep="\n")
-    return not any(UNFINISHED in grade.notes for grade in grades)
-
-
 _TABLES = ("grades.csv", "marks.csv", "canvas.csv", "moodle.csv")
 
 
-def _summary(grades: list[Grade], newly_graded: int, waiting: int, out: Path) -> Iterator[str]:
-    graded, absent = sum(bool(g.result_path) for g in grades), sum(not g.submission.attempts for g in grades)
-    yield f"Students: {len(grades)}. Graded: {graded}. Not gradable: {len(grades) - graded - absent}. Absent: {absent}."
-    noted = sum(bool(grade.notes + grade.submission.flags) for grade in grades)
-    yield f"Notebooks run this time: {newly_graded}. Rows with notes: {noted}."
-    if mismatched := sum("released for" in flag for grade in grades for flag in grade.submission.flags):
-        yield f"Copies that were released under another name: {mismatched}. Is --graded as it was for `release`?"
-    if waiting:
-        yield f"Written answers to mark: {waiting}. Read written.html, fill in marks.csv and run this again."
-    yield f"See {out / 'report.html'} and {out / 'grades.csv'}."
+@dataclass
+class Request:
+    """The command's arguments."""
+
+    master: Path
+    source: Path
+    out: Path
+    roster: Path | None
+    worksheet: Path | None
+    graded: str
+    timeout: float
+    jobs: int
+    column: str
+    encoding: str
+    force: bool
+
+    @property
+    def tables(self) -> list[Path]:
+        return [path for path in (self.roster, self.worksheet) if path]
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
+def grade_class(request: Request) -> bool:
+    """Returns whether every notebook was finished."""
+    _require_room_for_output(request)
+    require_encoding(request.encoding)
+    hidden = [request.source, request.out, *request.tables]
+    with closing(Batch(request.master, request.out / RESULTS, request.graded, request.timeout, hidden)) as batch:
+        grading = _ClassGrading(request, batch)
+        grading.run_notebooks()
+    grading.add_marks()
+    grading.write_files()
+    print(*grading.summary(), sep="\n")
+    return not any(UNFINISHED in grade.notes for grade in grading.grades)
+
+
+def _require_room_for_output(request: Request) -> None:
+    out = request.out
+    if out.is_file() or out.resolve() == request.source.resolve():
+        raise BadInput(f"--out needs a folder of its own, and {out} is a file or holds the submissions.")
+    for path in request.tables:
+        if path.resolve() in [(out / name).resolve() for name in _TABLES]:
+            raise BadInput(f"{path} would be overwritten. Move it, or give it another name.")
+
+
+class _ClassGrading:
+    """Making one reads every input, so that a slip in any is told before the wait."""
+
+    questions: Questions
+    grades: list[Grade]
+    marks: Marks
+
+    def __init__(self, request: Request, batch: Batch) -> None:
+        self.request = request
+        self.batch = batch
+        self.title = request.graded or batch.master.name
+        roster, encoding = request.roster, request.encoding
+        self.sheet = worksheet_in(roster, encoding) if roster else None
+        if request.worksheet:
+            self.sheet = read_worksheet(request.worksheet, encoding)
+        export = canvas.read_export(roster, encoding) if roster else None
+        self.column = canvas.column_for(request.column or self.title, export, is_required=bool(request.column))
+        self.submissions = self._find_submissions()
+        self.folder = open_out_folder(request.out, request.force)
+        self.folder.require_replaceable(self._files_to_write())
+        request.out.mkdir(parents=True, exist_ok=True)
+
+    def run_notebooks(self) -> None:
+        lanes = lanes_for(self.request.jobs, len(self.submissions))
+        self.questions = self.batch.questions(lanes)
+        self._read_marks()  # a slip in it is told before the wait
+        self.grades = self.batch.grade(self.submissions, lanes)
+
+    def add_marks(self) -> None:
+        self.marks = self._read_marks()  # and marks given during the wait are kept
+        self._teams = {grade.submission.team: grade.for_the_team() for grade in self.grades if grade.submission.team}
+        for grade in [*self.grades, *self._teams.values()]:
+            grade.add_up(self.questions, self.marks)
+        written = [
+            (grade.submission.marked_as, name, verdict.answer)
+            for grade in self.grades
+            for name, verdict in grade.result().verdicts.items()
+            if is_written(self.questions[name]) and verdict.outcome != "blank"
+        ]
+        self.marks.add_rows(sorted(written, key=lambda row: list(self.questions).index(row[1])))
+        self.marks.save(backup=self.request.out / RESULTS / "marks-before.csv")
+
+    def write_files(self) -> None:
+        self.folder.require_replaceable(self._files_to_write())
+        pages = Pages(self.title, self.questions, question_texts(self.batch.master))
+        self.folder.write("grades.csv", grades_table(self.grades))
+        self.folder.write("report.html", pages.report(self.grades, self.marks))
+        if self._has_written_questions():
+            self.folder.write("written.html", pages.written(self.grades, self.marks))
+        files = feedback_files(self.submissions)
+        for grade in self.grades:
+            self.folder.write(files[grade.submission.student], pages.feedback(grade))
+        self.folder.write("canvas.csv", canvas.import_file(self.grades, self.column, self._out_of()))
+        if self.sheet:
+            self.folder.write("moodle.csv", moodle.filled_worksheet(self.sheet, self.grades))
+        if self._is_from("moodle"):
+            finished = [(each.submission, pages.feedback(each)) for each in self._for_moodle_feedback()]
+            self.folder.write("moodle-feedback.zip", moodle.feedback_zip(finished))
+        self.folder.remove_the_rest()
+        self.batch.store.forget_the_rest()
+        for warning in self._warnings():
+            _tell(warning)
+
+    def summary(self) -> Iterator[str]:
+        grades = self.grades
+        graded = sum(bool(grade.result_path) for grade in grades)
+        absent = sum(not grade.submission.attempts for grade in grades)
+        not_gradable = len(grades) - graded - absent
+        yield f"Students: {len(grades)}. Graded: {graded}. Not gradable: {not_gradable}. Absent: {absent}."
+        noted = sum(bool(grade.staff_notes) for grade in grades)
+        yield f"Notebooks run this time: {self.batch.newly_graded}. Rows with notes: {noted}."
+        doubted = sum(bool(grade.doubts) for grade in grades)
+        if doubted:
+            yield f"Notebooks that a person should look at: {doubted}. They come first in the report."
+        mismatched = sum("released for" in flag for grade in grades for flag in grade.submission.flags)
+        if mismatched:
+            yield f"Copies that were released under another name: {mismatched}. Is --graded as it was for `release`?"
+        waiting = len(waiting_answers(grades))
+        if waiting:
+            yield f"Written answers to mark: {waiting}. Mark them in written.html or marks.csv, and run this again."
+        if waiting and not marking_has_begun(self.questions, self.marks):
+            yield f"Until you begin, the files to upload count only the {self._out_of():g} points that are checked."
+        held_back = [grade.submission.student for grade in grades if grade.submission.attempts and grade.share is None]
+        if held_back:
+            yield f"Grades that are not finished, and so are not in the files to upload: {some(held_back)}."
+        yield f"See {self.request.out / 'report.html'} and {self.request.out / 'grades.csv'}."
+
+    def _find_submissions(self) -> list[Submission]:
+        request = self.request
+        people = read_roster(request.roster, request.encoding) if request.roster else []
+        canvas_ids = {person["canvas"] for person in people if person.get("canvas")}
+        files = uploads(request.source, skip=[request.master, request.out, *request.tables])
+        submissions = gather(files, self.batch.reader, canvas_ids)
+        if not submissions:
+            raise BadInput(f"{request.source} holds no notebook.")
+        if self.batch.walls != "bubblewrap":
+            _tell(NO_BUBBLEWRAP)
+        if self.sheet:
+            match_folders(self.sheet, submissions)
+        if self.sheet and request.worksheet:
+            add_moodle_numbers(people, self.sheet)
+        if people:
+            submissions, part = enrol(submissions, people)
+            real_ids = f"Real ids are the roster's {part} values, such as {submissions[0].student!r}."
+            _tell(real_ids if part else "The worksheet is anonymous, so each notebook is graded for its typed id.")
+        return sorted(submissions, key=lambda each: (each.student.casefold(), each.student))
+
+    def _files_to_write(self) -> list[str]:
+        names = ["grades.csv", "report.html", "canvas.csv", *feedback_files(self.submissions).values()]
+        if self._has_written_questions():
+            names.append("written.html")
+        if self.sheet:
+            names.append("moodle.csv")
+        if self._is_from("moodle"):
+            names.append("moodle-feedback.zip")
+        return names
+
+    def _read_marks(self) -> Marks:
+        users = Counter(name for each in self.submissions for name in each.other_names)
+        names = {name: each.student for each in self.submissions for name in each.other_names if users[name] == 1}
+        names |= {name: name for each in self.submissions for name in (each.student, each.marked_as)}
+        points = {name: question.points for name, question in self.questions.items()}
+        return Marks(self.request.out / "marks.csv", points, names, self.request.encoding)
+
+    def _has_written_questions(self) -> bool:
+        return any(item.is_written for item in self.batch.master.items)
+
+    def _is_from(self, lms: str) -> bool:
+        return any(getattr(attempt, f"{lms}_id") for each in self.submissions for attempt in each.attempts)
+
+    def _out_of(self) -> float:
+        checked = sum(question.points for question in self.questions.values() if not is_written(question))
+        return full_marks(self.questions) if marking_has_begun(self.questions, self.marks) or not checked else checked
+
+    def _for_moodle_feedback(self) -> list[Grade]:
+        """One for each folder of the download, once its written answers no longer hold its grade back."""
+        grades = [grade for grade in self.grades if not grade.submission.team] + list(self._teams.values())
+        in_folders = [each for each in grades if each.submission.attempts and each.submission.attempts[0].moodle_id]
+        return [each for each in in_folders if each.share is not None or not each.waiting]
+
+    def _warnings(self) -> Iterator[str]:
+        handed_in = [each for each in self.submissions if each.attempts]
+        missing = [each.student for each in handed_in if not moodle.numbers_of(each)]
+        if self.sheet and missing:
+            yield f"The Moodle worksheet has no row for {some(missing)}."
+        if not self.sheet and self._is_from("moodle"):
+            yield "For a file of grades to upload to Moodle, download the grading worksheet and pass it as --roster."
+        if any(each.attempts[0].is_from_moodle and not each.attempts[0].moodle_id for each in handed_in):
+            yield "Those in no team have no number in the download, so moodle-feedback.zip has no page for them."
+        if self._is_from("canvas") and self.column.points is None:
+            yield (
+                f"canvas.csv is for a new assignment of {self._out_of():g} points. To fill one that Canvas has, "
+                "pass the gradebook's export as --roster and the assignment's name as --column."
+            )
+        excused = [each.student for each in handed_in if each.lms_id("canvas") in self.column.excused]
+        if excused:
+            yield f"Excused in Canvas, and so not in canvas.csv: {some(excused)}."
+        strangers = self.marks.strangers
+        if strangers:
+            yield f"marks.csv has marks for {some(strangers)}, not in this class. They are kept and not used."
 
 
 def _tell(line: str) -> None:

@@ -18,6 +18,7 @@ from tot_lab.grading.written_text import ProseFinder, as_typed, with_broken_quot
 
 _BLANK = re.compile(r"""= (\.\.\.|'(\\n)*')$|raise NotImplementedError|^\s*\.\.\.$""", re.M)
 _DEFINED = re.compile(r"^(?: *(?:def|class) +)?([^\W\d]\w*)", re.M)
+_MEASURING_MAGICS = re.compile(r"\A(\s*%%(time|prun.*|capture( +--\S+)*) *\n)+")
 _BARE_MAGIC = re.compile(r"\s*((?:pip|conda|cd|ls|cat|mkdir|matplotlib|time|timeit|run) [^\n]*)\s*")
 
 
@@ -132,6 +133,8 @@ class WorkReader:
         )
 
     def _readings(self, source: str) -> Iterator[str]:
+        # Under such a first line the whole cell would be one step, and one failing line would end it.
+        source = _MEASURING_MAGICS.sub(lambda found: "\n" * found[0].count("\n"), source)
         typed = as_typed(source, self._written)
         yield typed
         yield for_older_python(typed)

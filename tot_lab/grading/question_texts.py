@@ -1,0 +1,53 @@
+"""What a master says around each question: its wording, its solution, and why that is right."""
+
+import re
+from typing import NamedTuple
+
+from tot_lab.course.master import Cell, Item, Master
+
+
+class QuestionText(NamedTuple):
+    wording: str  # Markdown
+    solution: str  # code
+    why: str  # Markdown
+
+
+def question_texts(master: Master) -> dict[str, QuestionText]:
+    place_of = {id(cell): place for place, cell in enumerate(master.cells)}
+    declared = [place for place, cell in enumerate(master.cells) if cell.declares]
+    landmarks = [place for place, cell in enumerate(master.cells) if cell.checks or cell is master.opening]
+    texts = {}
+    for item in master.items:
+        own = next(place for place in declared if item in master.cells[place].declares)
+        start = max((place for place in landmarks if place < own), default=-1) + 1
+        check = place_of[id(master.check_of(item))]
+        end = min((place for place in declared if place > check), default=len(master.cells))
+        wording = _markdown(master.cells[start:check], "shown")
+        texts[item.name] = QuestionText(wording, _solution(master, item), _markdown(master.cells[own:end], "solution"))
+    return texts
+
+
+def _markdown(cells: list[Cell], kind: str) -> str:
+    parts = []
+    for cell in cells:
+        if cell.node.cell_type == "markdown":
+            text = "\n".join(line for block in cell.blocks if block.kind == kind for line in _lines(block.lines, kind))
+            parts.append(_with_pictures(text, cell))
+    return "\n\n".join(parts).strip()
+
+
+def _solution(master: Master, item: Item) -> str:
+    return "\n".join(line for kind, lines in master.solution_of(item).blocks for line in _lines(lines, kind)).strip()
+
+
+def _lines(lines: list[str], kind: str) -> list[str]:
+    """Without the marker that opens a block."""
+    return lines if kind == "shown" else lines[1:]
+
+
+def _with_pictures(text: str, cell: Cell) -> str:
+    for name, kinds in cell.node.attachments.items():
+        for kind, data in kinds.items():
+            packed = re.sub(r"\s", "", "".join(data))
+            text = text.replace(f"attachment:{name}", f"data:{kind};base64,{packed}")
+    return text

@@ -1,5 +1,6 @@
 """The grader beside nbgrader and otter, and then on a class of 300."""
 
+import contextlib
 import csv
 import json
 import os
@@ -109,7 +110,7 @@ def otter(folder: Path, tool: Path) -> float:
 
 
 def class_of_300(folder: Path) -> tuple[float, list[float]]:
-    """Worked copies of set 03, each with its own id. Gives the time, and the grader's memory in MB as it went."""
+    """Worked copies of set 03, each with its own id. Gives the time, and all processes' memory in MB as it went."""
     master = material() / "solutions/03-classical-search.ipynb"
     (folder / "class").mkdir()
     for student in range(300):
@@ -120,8 +121,10 @@ def class_of_300(folder: Path) -> tuple[float, list[float]]:
     with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as grader:
         while grader.poll() is None:
             if len(list(folder.glob("out/.results/*.json"))) >= 10:
-                memory.append(grader.memory_info().rss / 1e6)
-            time.sleep(0.25)
+                with contextlib.suppress(psutil.Error):
+                    family = [grader, *grader.children(recursive=True)]
+                    memory.append(sum(each.memory_full_info().pss for each in family) / 1e6)
+            time.sleep(1)
     assert scores(folder / "out/grades.csv") == [17] * 300
     return time.perf_counter() - start, memory
 
@@ -132,9 +135,12 @@ def figures() -> Iterator[tuple[str, float, float, str]]:
         venv.create(rivals, with_pip=True)
         subprocess.check_output([rivals / "bin/pip", "install", *RIVALS], stderr=subprocess.STDOUT)
         own = ours(a, jobs=0)
-        for name, rival, folder, target in (("nbgrader", nbgrader, b, 0.5), ("otter", otter, c, 0.25)):
+        alone = ours(a, jobs=1)
+        for name, rival, folder, target in (("nbgrader", nbgrader, b, 0.25), ("otter", otter, c, 0.25)):
             seconds = rival(folder, rivals / "bin" / name)
             yield f"{STUDENTS} submissions in {own:.1f} s, over {name}'s {seconds:.1f} s", own / seconds, target, ""
+            yield f"  with one job, {alone:.1f} s", alone / seconds, 1, ""
         seconds, memory = class_of_300(d)
         yield "300 submissions of set 03", seconds / 60, 15, "min"
-        yield f"  the grader's peak memory, over its first {memory[0]:.0f} MB", max(memory) / memory[0], 1.2, ""
+        early = max(memory[: len(memory) // 10])
+        yield f"  the peak memory of all processes, over the first tenth's {early:.0f} MB", max(memory) / early, 1.2, ""

@@ -209,13 +209,17 @@ class Author:
     def is_on_page(self, cell):
         return any(cell is each for each in self.page)
 
-    def check_again(self, check, may_skip=True):
+    def check_again(self, check, may_leave_no_sign=True):
         """In its own cell, or in a copy. Or they don't, and the test asks the notebook what it would have said."""
-        ways = [check, self.cell(check["source"]), self.cell(check["source"]) | {"unsaved": True}]
-        return self.dice.choice(ways if may_skip else ways[:2])
+        ways = [self.cell(check["source"])]
+        if may_leave_no_sign or self.keeps_outputs:
+            ways.append(check)
+        if may_leave_no_sign:
+            ways.append(self.cell(check["source"]) | {"unsaved": True})
+        return self.dice.choice(ways)
 
     def wrong_one_can_be_read(self, item):
-        """If not, and no check follows it, it is scratch and no correction."""
+        """If not, and the file shows no check after it, it is scratch and no correction."""
         exec(form_line(self.master, item), self.right)
         return not self.right[item.variable].is_scratch(self.other[item.name])
 

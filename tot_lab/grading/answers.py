@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from tot_lab.course.feedback import Blank, Wrong
@@ -91,13 +91,10 @@ class Answers:
 
     def _note_rivals(self, name: str, steps: list[Step]) -> None:
         judged = steps[-1]
-        last_of_each_cell = {step.cell: step.answers[name] for step in steps}
+        replaced = [step for step, following in pairwise(steps) if name in following.binds]
         is_function = isinstance(judged.answers[name], FunctionSeen)
-        others = [
-            str(cell)
-            for cell, value in last_of_each_cell.items()
-            if cell != judged.cell and (is_function or value != judged.answers[name])
-        ]
+        rivals = [step for step in replaced if is_function or step.answers[name] != judged.answers[name]]
+        others = [str(cell) for cell in sorted({step.cell for step in rivals} - {judged.cell})]
         if others:
             self.choices[name] = f"`{name}` was taken from cell {judged.cell}, and not from cell {' or '.join(others)}."
 

@@ -2,12 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from numbers import Real
 from typing import Any
 
 from tot_lab.course.questions import is_blank
 from tot_lab.grading.job import StudentCell
 from tot_lab.grading.steps import Step
+from tot_lab.grading.wire import FunctionSeen
 
 
 class Page:
@@ -58,20 +60,30 @@ def attempts(name: str, steps: Sequence[Step], page: Page, is_scratch: Callable[
         if is_blank(value):
             continue
         earlier = chosen[-1].answers[name] if chosen else value
-        is_a_slip = isinstance(value, str | type(earlier)) and page.is_seen_by_check(step.cell, name)
+        was_checked = page.is_seen_by_check(step.cell, name) and not page.ran_after_check(step.cell, name)
+        is_a_slip = was_checked and _is_of_a_kind(value, earlier)
         if not chosen or is_a_slip or not is_scratch(value, earlier) or is_scratch(earlier, earlier):
             chosen.append(step)
     return _with_the_last_checked_last(name, chosen, page)
 
 
+def _is_of_a_kind(value: Any, earlier: Any) -> bool:
+    """Any answer may be typed as text."""
+    kinds = (Real, Collection, FunctionSeen)
+    return isinstance(value, str) or any(isinstance(value, kind) and isinstance(earlier, kind) for kind in kinds)
+
+
 def _givings(name: str, sightings: Sequence[Step], page: Page) -> list[Step]:
-    """`for strategy in ...` gives no answer. Nor does `order.pop()`, unless a check saw its effect."""
+    """`for strategy in ...` gives no answer. Nor does a later `order.pop()`, unless a check saw its effect."""
     givings = []
-    is_borrowed = False
+    binding = None
     for step in sightings:
         if name in step.binds:
-            is_borrowed = name in step.borrows
-        if not is_borrowed and (name in step.writes or page.is_seen_by_check(step.cell, name)):
+            binding = step
+        if binding is None or name in binding.borrows:
+            continue
+        is_next_to_it = step.cell == binding.cell + 1 and not page.is_seen_by_check(binding.cell, name)
+        if name in step.writes or step.cell == binding.cell or is_next_to_it or page.is_seen_by_check(step.cell, name):
             givings.append(step)
     return givings
 

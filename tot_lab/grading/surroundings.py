@@ -65,9 +65,18 @@ class Surroundings:
                 return kept
 
     def _is_scratch_added_afterwards(self, step: Step, needed: set[str], kept: list[Step]) -> bool:
-        if step.cell == self._giving.cell or not self._page.ran_after_check(step.cell, self._name):
+        """Wherever it is on the page, it was run after the function was given and checked."""
+        if not self._page.ran_before(self._giving.cell, step.cell):
             return False
-        return any(self._spoils(step, name, kept) for name in step.writes & needed)
+        if not self._page.ran_after_check(step.cell, self._name):
+            return False
+        return any(self._spoils(step, name, kept) or self._displaces(step, name, kept) for name in step.writes & needed)
+
+    def _displaces(self, step: Step, name: str, kept: list[Step]) -> bool:
+        earlier = self._last_binding(name, step, kept)
+        if not earlier or name not in step.binds or name in self._answers:
+            return False
+        return self._page.ran_before(earlier.cell, step.cell) and not self._corrects(step, name, kept)
 
     def _counts(self, step: Step, needed: set[str], kept: list[Step]) -> bool:
         """Of a step that ran after the answer was given."""
@@ -78,6 +87,8 @@ class Surroundings:
             return False
         if step.cell == self._giving.cell:
             return True
+        if self._is_scratch_added_afterwards(step, needed, kept):
+            return False
         if any(self._is_for_another_answer(step, name) for name in written):
             return False
         if self._page.is_seen_by_check(step.cell, self._name):

@@ -163,10 +163,11 @@ def _is_tool(value: Any) -> bool:
 
 
 def _switch_off_checks() -> None:
-    """As in a copy for marks, an answer that is there counts as passed."""
+    """In a copy for marks, an answer that is there counts as passed."""
 
     def passed(sheet: Sheet, *names: str) -> bool:
-        return not any(is_blank(answer) or is_stub(answer) for answer in map(sheet.answer_to, names))
+        answers = map(sheet.answer_to, names)
+        return bool(sheet.graded) and not any(is_blank(answer) or is_stub(answer) for answer in answers)
 
     kinds: list[Any] = [Question, *Question.__subclasses__(), Practice]
     for kind in kinds:

@@ -147,6 +147,28 @@ def scratch_between_an_answer_and_its_check(copy):
 
 
 @case()
+def tests_of_other_answers(copy):
+    own = copy.cell("my_ucs")
+    own["source"] += "\n\nclass Node:\n    def __init__(self, g): self.g = g"
+    own["source"] = own["source"].replace(":\n", ":\n    Node(0).g\n", 1)
+    scratch = ["bfs_order = my_bfs(q3.given.problem)", "dfs_order = tl.dfs(q3.given.problem).order[:2]"]
+    scratch += ["goal_nodes = 99\nmy_bfs(tl.Problem(0, lambda n: [1], lambda n, a: n + a, lambda n: n == goal_nodes))"]
+    scratch += ["trial = edge_costs\ntrial.clear()", "class Node:\n    def __init__(self, name): pass"]
+    copy.add(*scratch, at=999)
+
+
+@case(note="could not be run as the student ran it")
+def tried_above_its_definition(copy):
+    own = copy.cell("my_ucs")
+    own.update(source=f"print(my_ucs(q5.given.problem))\n{own['source']}", execution_count=7)
+
+
+@case({"goal_nodes"}, note="`goal_node` is")
+def misspelt(copy):
+    copy.answer("goal_nodes", copy.cell("goal_nodes")["source"].replace("goal_nodes", "goal_node"))
+
+
+@case()
 def timed(copy):
     copy.cell("my_ucs")["source"] = "%%time\n" + copy.cell("my_ucs")["source"]
 

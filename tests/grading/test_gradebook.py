@@ -3,12 +3,14 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
+from pathlib import Path
 
 import psutil
 import pytest
@@ -108,6 +110,11 @@ def test_moodle_and_marks_that_survive_regrading(tmp_path, copy, grade):
     assert points(grading)[0] == "17.5" and "has changed since it was marked" in grading.rows["ada"]["notes"]
     kept = [(row["Student"], row["Mark"], row["Marker"]) for row in grading.table("marks.csv")]
     assert kept == [("ada", "2,5", "me"), ("ADA", "1", ""), ("bob", "", "")]
+
+    marks.write_text("student,question,mark\nAda Lovelace,negative_cost,1\n")
+    grading = again()
+    assert points(grading)[2] == "1" and "gone from marks.csv: ada (my_ucs)." in grading.said
+    assert "Très bien" in Path(re.search(r"still in (.*)\.", grading.said)[1]).read_text(encoding="utf-8")
 
     before = (tmp_path / "out/grades.csv").read_bytes()
     marks.write_text("student,question,mark\nada,negative_cost,4\n")

@@ -57,6 +57,12 @@ def graded(marks, tmp_path):
         ("bob,essay,1\nada,essay,2,5,Good,3,#abc\n", "line 3: is this 2.5"),
         ("ada,essay,2,Good, but short,3,#abc\n", "line 2: its cells are not under"),
         ("ada,essay,2,Good, but short\n", "line 2: its cells are not under"),
+        ("ada;code;3;fine\n", "line 2: this row is all in one cell"),
+        ("ada penalty 10%\n", "all in one cell"),
+        ("ada,code,,3\n", "Put the number under"),
+        ("ada,penalty,,10% late\n", "Put the number under"),
+        (",essay,2\n", "no student"),
+        ("ada,score,+2,bonus\n", "must be a plain number"),
         ("ada,penalty,120\n", "from 0 to 100"),
         ("ada,penalty,0.1\n", "0.1% or 10%"),
         ("ada,essay,2\nADA,essay,1\n", "line 3: ada has another mark"),
@@ -92,6 +98,11 @@ def test_older_encodings(marks, comment, saved, named):
     assert marks(f"{HEADER}ada,essay,2,{comment}".encode(saved), named).given["ada", "essay"].comment == comment
 
 
+def test_an_encoding_is_never_guessed(marks):
+    with pytest.raises(BadInput, match="--encoding"):
+        marks(f"{HEADER}ada,essay,2,Ångström".encode("mac_roman"))
+
+
 def test_a_file_of_format_version_2(marks):
     given = marks((Path(__file__).parents[1] / "data/marks-v2.csv").read_bytes())
     assert given.given["ada", "essay"].missed == (0, 2) and given.penalties["ada"].points == 10
@@ -112,6 +123,13 @@ def test_an_override_never_passes_its_maximum_and_swallows_no_later_mark(graded,
     grades = graded()
     assert [(grades[name].score, grades[name].max_score) for name in ("ada", "bob")] == [(19, 20), (17, 20)]
     assert "is not added" in grades["ada"].submission.flags[0]
+
+
+def test_a_score_of_0_is_final_and_an_absent_students_written_mark_is_no_grade(graded, marks):
+    assert graded("ada,score,0\nbob,essay,1")["ada"].share == 0
+    absent = Grade(Submission("bob"))
+    absent.add_up(QUESTIONS, marks())
+    assert absent.share is None
 
 
 @pytest.mark.parametrize("row", ["ada,penalty,10", "Ada,Penalty,10 %,Late", "ada,penalty,-10%"])

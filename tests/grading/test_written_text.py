@@ -59,6 +59,10 @@ def test_between_the_stubs_quotes(read, stub, text):
         ("negative_cost = 'It isn't closed'", "It isn't closed"),
         (STUB.format("") + "\nBelow the quotes, it goes.", "Below the quotes, it goes."),
         (STUB.format("") + "\n# In a comment", "In a comment"),
+        ('negative_cost = """\n\n"""  # On the closing line', "On the closing line"),
+        (STUB.format("") + "\nprint('Printed')", "print('Printed')"),
+        (STUB.format("One") + '\nr"""Two"""', "One\nTwo"),
+        ('negative_cost = (\n"""One"""\n)', "One"),
         ('negative_cost = "One\\nTwo"', "One\nTwo"),
         ('negative_cost = "$a \\\\to b$"', r"$a \to b$"),
         ('negative_cost = ("$a \\to b$ "\n  f"and $\\theta = {1 + 1}$")', r"$a \to b$ and $\theta = 2$"),
@@ -76,6 +80,12 @@ def test_in_a_text_cell(read, distance):
     assert read(STUB.format(""), (-4, text), (99, text))[0] == ""
 
 
+def test_text_at_the_end_is_taken_if_it_names_the_question_and_reported_if_not(read):
+    assert read(STUB.format(""), (99, "## Answer to question 10\nIt fails."))[0].endswith("It fails.")
+    assert "holds text of their own" in read(STUB.format(""), (99, "It fails."))[1].doubts[0]
+    assert read(STUB.format("Done."), (99, "Thanks!"))[1].doubts == []
+
+
 def test_a_picture_sends_the_marker_to_the_notebook(read):
     answer, work = read(STUB.format(""), (1, "See ![graph](data:image/png;base64,AAAA)"))
     assert answer == "See [a picture]" and "has a picture" in work.doubts[0]
@@ -85,6 +95,7 @@ def test_maths_is_drawn_and_all_else_stays_text():
     page = typed_html(r"<b>$5 and $6</b>: $a \neq \frac{1}{2}$ $\text{<img src=x>}$ $\href{http://x}{y}$ $\frac{$")
     assert "&lt;b&gt;$5 and $6" in page and "<mo>≠</mo>" in page and "<mfrac>" in page and page.endswith(r"$\frac{$")
     assert "<img" not in page and "href" not in page
+    assert "45" in typed_html("$20% < 45%$")
     assert "<strong>$3</strong> for <math" in markdown_html(r"**\$3** for $a_1 * b_1 * c$")
 
 

@@ -3,13 +3,14 @@
 import re
 import time
 from collections.abc import Sequence
+from difflib import get_close_matches
 from itertools import groupby, pairwise
 from typing import Any
 
 from tot_lab.course.feedback import Blank, Wrong
 from tot_lab.course.guard import Elsewhere
 from tot_lab.course.questions import Question
-from tot_lab.grading.choosing import Page, attempts
+from tot_lab.grading.choosing import Page, attempts, with_experiments_first
 from tot_lab.grading.first_run import run_notebook
 from tot_lab.grading.job import Job
 from tot_lab.grading.sandbox import Sandbox
@@ -24,7 +25,6 @@ class Answers:
         self._page = Page(job.cells)
         self.record, self._process = run_notebook(job, sandbox, self._page)
         self.choices: dict[str, str] = {}  # by answer: how it was chosen, where a person might choose otherwise
-        self.stopped: set[str] = set()  # the answers whose process was lost in a check
         self._job = job
         self._sandbox = sandbox
         self._given_by: dict[str, Step] = {}
@@ -36,6 +36,7 @@ class Answers:
         name = question.name
         self._seconds_left = self._job.limits.seconds_per_check
         steps = attempts(name, self.record.steps, self._page, lambda *values: _is_scratch(question, *values))
+        steps = with_experiments_first(name, steps, self.record.steps, self._page, self._job.answers)
         if not steps:
             return None
         self._given_by[name] = steps[-1]
@@ -50,6 +51,13 @@ class Answers:
     def source_of(self, name: str) -> str:
         """Of the cell that gave this answer."""
         return self._page.cells[self._given_by[name].cell].source if name in self._given_by else ""
+
+    def near_miss(self, name: str) -> str:
+        """A name of the student's that may be this one, misspelt."""
+        own = {each for step in self.record.steps for each in step.binds}
+        others = {each.lower(): each for each in own - set(self._job.answers) - set(self.record.given_names)}
+        close = get_close_matches(name.lower(), others, n=1, cutoff=0.85)
+        return others[close[0]] if close else ""
 
     def fault_in_defining(self, name: str) -> tuple[str, str]:
         """Why the cell that was to define this name did not, and its source. Both are empty if there is none."""
@@ -66,13 +74,15 @@ class Answers:
         try:
             self._bring_about(steps)
         except Lost as how:
-            raise self._stop(name, how, f"A cell that your answer needs {how}.") from None
+            self.record.ran_out_of_time |= how.was_late
+            raise Wrong(f"A cell that your answer needs {how}.") from None
         began = time.monotonic()
         try:
             kind, value = self._process.ask(("call", name, *details), self._seconds_left)
         except Lost as how:
+            self.record.ran_out_of_time |= how.was_late
             told = f"took over {self._job.limits.seconds_per_check:g} s on this check" if how.was_late else how
-            raise self._stop(name, how, f"Your answer {told}.") from None
+            raise Wrong(f"Your answer {told}.") from None
         finally:
             self._seconds_left -= time.monotonic() - began
         if kind == "blank":
@@ -84,14 +94,11 @@ class Answers:
     def close(self) -> None:
         self._process.end()
 
-    def _stop(self, name: str, how: Lost, told: str) -> Wrong:
-        self.record.ran_out_of_time |= how.was_late
-        self.stopped.add(name)
-        return Wrong(told)
-
     def _note_rivals(self, name: str, steps: list[Step]) -> None:
         judged = steps[-1]
-        replaced = [step for step, following in pairwise(steps) if name in following.binds]
+        replaced = [
+            step for step, following in pairwise(steps) if name in following.binds or name not in following.edits
+        ]
         is_function = isinstance(judged.answers[name], FunctionSeen)
         rivals = [step for step in replaced if is_function or step.answers[name] != judged.answers[name]]
         others = [str(cell) for cell in sorted({step.cell for step in rivals} - {judged.cell})]

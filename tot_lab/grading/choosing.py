@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
 from tot_lab.course.questions import is_blank
 from tot_lab.grading.job import StudentCell
-from tot_lab.grading.steps import Step
+from tot_lab.grading.steps import Step, needs
 from tot_lab.grading.wire import FunctionSeen
 
 
@@ -65,6 +65,28 @@ def attempts(name: str, steps: Sequence[Step], page: Page, is_scratch: Callable[
         if not chosen or is_a_slip or not is_scratch(value, earlier) or is_scratch(earlier, earlier):
             chosen.append(step)
     return _with_the_last_checked_last(name, chosen, page)
+
+
+def with_experiments_first(
+    name: str, chosen: list[Step], steps: Sequence[Step], page: Page, variables: Mapping[str, str]
+) -> list[Step]:
+    """An unchecked `bfs_order = my_bfs(problem)` tries out another answer, and does not replace this one.
+
+    `variables` has the variable of each answer's question.
+    """
+    functions = {answer for step in steps for answer in step.tools & variables.keys()}
+    other_questions = set(variables.values()) - {variables[name]}
+
+    def is_experiment(step: Step) -> bool:
+        if name in functions or step.cell == chosen[0].cell or page.is_seen_by_check(step.cell, name):
+            return False
+        cell = [each for each in steps if each.cell == step.cell]
+        users = [each for each in cell if each.place > step.place and name in each.reads and not each.tools]
+        used = needs(step.reads, cell[: cell.index(step)])
+        is_of_another_problem = bool(used & other_questions) and variables[name] not in used
+        return is_of_another_problem or bool(used & functions) or any(each.reads & functions for each in users)
+
+    return sorted(chosen, key=lambda step: not is_experiment(step))
 
 
 def _is_of_a_kind(value: Any, earlier: Any) -> bool:

@@ -36,7 +36,7 @@ class Exam:
             for cell in self._code
             if not cell.checks
         ]
-        answers = [item.name for item in self._master.items]
+        answers = {item.name: item.variable for item in self._master.items}
         return Job(student_id, scaffold, work.cells, answers, work.syntax_errors, work.prose, self.limits)
 
     def _exam_cell(self, cell: Cell) -> ExamCell:

@@ -113,8 +113,6 @@ class Examiner:
         if question.name in self._answers.choices:
             verdict.message += f"\n{self._answers.choices[question.name]}"
             self._result.doubts.append(self._answers.choices[question.name])
-        if question.name in self._answers.stopped:
-            self._result.doubts.append(f"The check of `{question.name}` could not be finished.")
 
     def _tell_of_a_faulty_cell(self, question: Question, verdict: Verdict) -> None:
         """An answer whose cell did not run is not blank."""
@@ -133,8 +131,19 @@ class Examiner:
             verdict.outcome = "wrong"
             verdict.message = f"This answer needs `{name}`, which was never set.\n{fault}"
         elif verdict.outcome == "blank":
-            needs_another = name != question.name
-            verdict.message = f"This answer needs `{name}`, which is still a stub." if needs_another else ""
+            verdict.message = self._why_blank(question.name, name, has_code=bool(verdict.source))
+
+    def _why_blank(self, name: str, lacking: str, has_code: bool) -> str:
+        if lacking != name:
+            return f"This answer needs `{lacking}`, which is still a stub."
+        if has_code:
+            told = f"`{name}` still has the stub's line `raise NotImplementedError`, and stops there."
+        elif self._answers.near_miss(name):
+            told = f"`{name}` is not set, but `{self._answers.near_miss(name)}` is. An answer needs its exact name."
+        else:
+            return ""
+        self._result.doubts.append(told)
+        return told
 
 
 class _Failed(AssertionError):

@@ -104,9 +104,9 @@ class FirstRun:
                 self.record.doubted.add(cell.number)
             if _ran_well(cell) and not is_foreign:
                 self.record.surprises.add(cell.number)
-            if not is_foreign or self._step.place not in places:
+            if not (is_foreign or _ran_well(cell)) or self._step.place not in places:
                 break
-            self._lacks_something = True
+            self._lacks_something |= is_foreign
             places = places[places.index(self._step.place) + 1 :]
         return missing
 

@@ -47,7 +47,7 @@ class Grade:
         is_overridden = self._override(questions, marks)
         self._take_penalty(marks)
         has_begun = marking_has_begun(questions, marks)
-        if is_overridden or self.result_path or self._has_marks_by_hand():
+        if is_overridden or self.result_path:
             out_of = full_marks(questions) if has_begun else self.max_score
             is_unfinished = bool(self.waiting) and (has_begun or not out_of)
             self.share = None if is_unfinished else self.score / (out_of or 1)
@@ -64,8 +64,8 @@ class Grade:
             if mark.points is not None:
                 if not is_written(question):
                     self.notes.append(f"{name} was overridden: the check gave {self.points[name]:g}.")
-                elif mark.answer_code not in ("", answer_code(verdict.answer)):
-                    self.submission.flags.append(f"{name} has changed since it was marked.")
+                elif verdicts and mark.answer_code not in ("", answer_code(verdict.answer)):
+                    self.doubts.append(f"{name} has changed since it was marked.")
                 self.points[name] = mark.points
             elif is_written(question) and verdict.outcome != "blank":
                 self.points[name] = None
@@ -80,9 +80,6 @@ class Grade:
         has_only_team_mark = own.points is None and (who.marked_as, question) in marks.given
         return who.marked_as if has_only_team_mark else who.student
 
-    def _has_marks_by_hand(self) -> bool:
-        return any(mark.points is not None for mark in self.marks.values())
-
     def _override(self, questions: Questions, marks: Marks) -> bool:
         """One that fits what is marked so far leaves the rest to be added. Any other is the final score."""
         student = self._name_in(marks, TOTAL)
@@ -90,9 +87,9 @@ class Grade:
         if override.points is None:
             self.notes += filter(None, [override.comment])
             return False
-        if self.waiting and not override.not_counting and override.points <= self.max_score:
+        if self.waiting and override.not_counting is None and 0 < override.points <= self.max_score:
             marks.leave_out_of_override(student, self.waiting)
-        apart = marks.given[student, TOTAL].not_counting
+        apart = marks.given[student, TOTAL].not_counting or ()
         added = sum(self.points[name] or 0 for name in apart)
         told = f"The score was overridden: it was {self.score - added:g}"
         self.notes.append(f"{told}{', before ' + ' and '.join(apart) if apart else ''}. {override.comment}".strip())
@@ -102,7 +99,7 @@ class Grade:
         if self.score > self.max_score:
             raise BadInput(
                 f"{marks.path}, line {override.line}: the score of {student} leaves out {' and '.join(apart)}, so it "
-                f"cannot be {override.points:g}. If it is the final score, empty its {NOT_COUNTING} cell."
+                f"cannot be {override.points:g}. If it is the final score, write `nothing` in its {NOT_COUNTING} cell."
             )
         return True
 
@@ -115,7 +112,11 @@ class Grade:
             self.submission.flags.append(f"The override is the final score: the mark for {marked[0]} is not added.")
 
     def _take_penalty(self, marks: Marks) -> None:
-        penalty = marks.penalties.get(self.submission.student) or marks.penalties.get(self.submission.marked_as)
+        own = marks.penalties.get(self.submission.student)
+        teams = marks.penalties.get(self.submission.team)
+        if own and teams and own is not teams:
+            self.submission.flags.append(f"Their own penalty replaces the team's {teams.points:g}%.")
+        penalty = own or teams
         if penalty and penalty.points:
             self.notes.append(
                 f"A penalty of {penalty.points:g}% was taken from {self.score:g}. {penalty.comment}".strip()

@@ -41,7 +41,7 @@ class Job:
     student_id: str
     scaffold: list[str]  # what the student was given, which runs before their cells
     cells: list[StudentCell]
-    answers: list[str]
+    answers: dict[str, str]  # for each, the variable that holds its question
     syntax_errors: dict[str, tuple[str, str]]  # by a name that a faulty cell was to define: the fault and the source
     prose: dict[str, str]  # by answer: what was written near a written answer's stub
     limits: Limits

@@ -4,6 +4,7 @@ import hashlib
 import math
 import re
 from codecs import BOM_UTF8
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from string import ascii_lowercase
@@ -27,7 +28,7 @@ class Mark(NamedTuple):
     comment: str = ""
     answer_code: str = ""
     missed: tuple[int, ...] = ()  # places in the rubric
-    not_counting: tuple[str, ...] = ()  # of an override: the questions that were unmarked, and are to be added
+    not_counting: tuple[str, ...] | None = None  # of an override: the questions whose marks are to be added
     line: int = 0
 
 
@@ -48,7 +49,9 @@ class Marks:
         self.strangers: list[str] = []
         self._points = points
         self._students = students
-        self._loosely = {_loose(name): student for name, student in students.items()}
+        self._loosely: dict[str, set[str]] = defaultdict(set)
+        for name, student in students.items():
+            self._loosely[_loose(name)].add(student)
         self._questions = {name.casefold(): name for name in [TOTAL, PENALTY, *points]}
         self._lines: dict[tuple[str, str], int] = {}  # of the row that counts
         self._has_changed = not path.exists()
@@ -61,6 +64,11 @@ class Marks:
                 self._read_row(line, row)
             except BadInput as error:
                 raise BadInput(f"{path}, line {line}: {error}") from None
+
+    def entries(self) -> set[tuple[str, str]]:
+        """The student and the question of each mark and each penalty."""
+        marked = {place for place, mark in self.given.items() if mark.points is not None}
+        return marked | {(student, PENALTY) for student in self.penalties}
 
     def row_of(self, student: str, question: str) -> int:
         """Its place among the rows."""
@@ -139,8 +147,9 @@ class Marks:
 
     def _read_row(self, line: int, row: list[str]) -> None:
         typed, question, mark, comment, _, code = (self._cell(row, heading) for heading in HEADER)
-        student = self._students.get(typed) or self._loosely.get(_loose(typed), typed)
+        student = self._students.get(typed) or _only(self._loosely[_loose(typed)]) or typed
         question = self._questions.get(question.casefold(), question)
+        self._require_whole_row(typed, question, mark, comment)
         if self._cell(row, PENALTY):
             self._add_penalty(student, Mark(_read_percent(self._cell(row, PENALTY))))
         if question == PENALTY and PENALTY not in self._points:
@@ -157,10 +166,21 @@ class Marks:
             raise BadInput(f"{student} has another mark for {question} above. Keep one.")
         comments = " ".join(dict.fromkeys([earlier.comment, comment])).strip()
         missed = _read_missed(self._cell(row, MISSED))
-        not_counting = tuple(name for name in self._cell(row, NOT_COUNTING).split() if name in self._points)
+        listed = self._cell(row, NOT_COUNTING).split()
+        not_counting = tuple(name for name in listed if name in self._points) if listed else None
         kept = Mark(points, "", code, missed, not_counting, line) if earlier.points is None else earlier
         self.given[student, question] = kept._replace(comment=comments)
         self._note_if_stranger(student)
+
+    def _require_whole_row(self, student: str, question: str, mark: str, comment: str) -> None:
+        words = re.findall(r"\w+", student.casefold())
+        if not question and not mark and any(word in self._questions for word in words[1:]):
+            raise BadInput(f"this row is all in one cell. This file separates cells with {self.table.separator!r}.")
+        if mark and not student:
+            raise BadInput("this mark has no student.")
+        is_penalty = question == PENALTY and PENALTY not in self._points
+        if not mark and (re.fullmatch(r"[\d.,]+ ?%?", comment) or (is_penalty and comment)):
+            raise BadInput(f"the mark is empty, and the comment is {comment!r}. Put the number under `mark`.")
 
     def _add_penalty(self, student: str, penalty: Mark) -> None:
         if self.penalties.setdefault(student, penalty).points != penalty.points:
@@ -192,8 +212,8 @@ def _read_percent(text: str) -> float:
 
 
 def _plain_number(text: str) -> float:
-    if "/" in text or "%" in text:
-        return math.nan  # 2/3 could be two marks of three, or two thirds of a mark
+    if "/" in text or "%" in text or text.startswith("+"):
+        return math.nan  # 2/3 could be two marks of three, and +2 could be a bonus
     try:
         return read_number(text)
     except Wrong:
@@ -208,5 +228,9 @@ def _read_missed(text: str) -> tuple[int, ...]:
     return tuple(int(word) - 1 if word.isdigit() else ascii_lowercase.index(word) for word in words)
 
 
+def _only(students: set[str]) -> str:
+    return min(students) if len(students) == 1 else ""
+
+
 def _loose(name: str) -> str:
-    return name.casefold().lstrip("0")  # a spreadsheet drops zeros
+    return name.casefold().replace("_", " ").lstrip("0")  # a spreadsheet drops zeros

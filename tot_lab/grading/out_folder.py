@@ -6,7 +6,7 @@ from pathlib import Path
 from tot_lab.overwriting import OutputFolder
 
 RESULTS = ".results"
-_PAGE_SIGN = b"""content="default-src 'none'; img-src data:; style-src 'unsafe-inline'\""""
+_PAGE_SIGN = b"default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _TABLE_SIGNS = {
     "grades.csv": b"student,score,max_score,",
     "canvas.csv": b"Student,ID,SIS User ID,SIS Login ID,Section,",

@@ -29,6 +29,7 @@ _TEMPLATES.filters |= {
     "markdown": markdown_html,
     "typed": typed_html,
 }
+_TEMPLATES.tests["aligned"] = re.compile(r"\S {3,}\S|^ *[|/\\] ", re.M).search  # a table, or a graph drawn in letters
 _TEMPLATES.globals |= {"LOOKS": LOOKS, "ADVICE": ADVICE, "LETTERS": ascii_lowercase, "is_written": is_written}
 
 

@@ -65,6 +65,9 @@ class StudentShell(InteractiveShell):
 
     getoutput = system
 
+    def ask_exit(self) -> None:
+        """`exit()` lets its cell finish in a notebook too."""
+
     def showtraceback(self, *error: Any, **options: Any) -> None:
         pass
 

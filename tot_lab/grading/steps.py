@@ -3,7 +3,8 @@
 import ast
 import contextlib
 import dis
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
@@ -25,13 +26,28 @@ class Step:
     edits: set[str] = field(default_factory=set)  # as in `costs["SA"] = 3` or `order.append("G")`
     reads: set[str] = field(default_factory=set)  # now, or when a function that it defines is called
     calls: set[str] = field(default_factory=set)  # of `reads`, as in `sum(...)` or `queue.Queue`
-    parameters: int | None = None  # of the function or class that it defines
+    parameters: list[str] | None = None  # of the function or class that it defines
     answers: dict[str, Any] = field(default_factory=dict)  # the answers that it gave or changed
     is_second_try: bool = False
 
     @property
     def writes(self) -> set[str]:
         return self.binds | self.edits
+
+
+def needs(names: Iterable[str], steps: Sequence[Step]) -> set[str]:
+    """These names, those that the steps which write them read, and so on."""
+    reads: dict[str, set[str]] = defaultdict(set)
+    for step in steps:
+        for name in step.writes:
+            reads[name] |= step.reads
+    needed = set(names)
+    waiting = list(needed)
+    while waiting:
+        new = reads[waiting.pop()] - needed
+        needed |= new
+        waiting.extend(new)
+    return needed
 
 
 def read_statement(statement: ast.stmt) -> dict[str, Any]:
@@ -47,7 +63,7 @@ def read_statement(statement: ast.stmt) -> dict[str, Any]:
         "edits": {_edited(node) for node in outside} - {""},
         "reads": reads,
         "calls": {_called(node) for node in everywhere} & reads,
-        "parameters": _count_parameters(statements[0]) if statements else None,
+        "parameters": _parameters(statements[0]) if statements else None,
     }
 
 
@@ -129,12 +145,13 @@ def _global_reads(statement: ast.stmt) -> Iterator[str]:
                 yield instruction.argval
 
 
-def _count_parameters(statement: ast.stmt) -> int | None:
+def _parameters(statement: ast.stmt) -> list[str] | None:
+    """Those that a call must give."""
     if isinstance(statement, ast.ClassDef):
         makers = [each for each in statement.body if getattr(each, "name", "") == "__init__"]
-        fields = [each for each in statement.body if isinstance(each, ast.AnnAssign)]
-        return _count_parameters(makers[0]) if makers else len(fields) + 1
+        fields = [ast.unparse(each.target) for each in statement.body if isinstance(each, ast.AnnAssign)]
+        return _parameters(makers[0]) if makers else fields
     if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
-        takes = statement.args
-        return len(takes.posonlyargs) + len(takes.args) - len(takes.defaults)
+        names = [each.arg for each in statement.args.posonlyargs + statement.args.args]
+        return names[: len(names) - len(statement.args.defaults)]
     return None

@@ -43,7 +43,7 @@ class StudentProcess:
         self._watchdog = Watchdog(sandbox)
         self._watchdog.start()
         scaffold = [*(f"__import__({name!r})" for name in imports), *job.scaffold]
-        request = ("prepare", scaffold, job.answers, job.limits.megabytes)
+        request = ("prepare", scaffold, list(job.answers), job.limits.megabytes)
         self.given_names: dict[str, bool] = self.ask(request, START_SECONDS)[1]  # is each a tool?
 
     def ask(self, request: tuple[Any, ...], seconds: float, listen: Listener | None = None) -> tuple[str, Any]:

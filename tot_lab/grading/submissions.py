@@ -67,12 +67,12 @@ class Submission:
 
     @property
     def other_names(self) -> set[str]:
-        """What marks.csv may call it, from a run with another roster or with fewer namesakes."""
-        names = set()
-        for attempt in self.attempts:
+        """What marks.csv may call it: as the roster does, or as a run with another roster or fewer namesakes did."""
+        names = {self.person[part] for part in self.person.keys() - {"first", "last", "section", "moodle"}} - {""}
+        for attempt in [] if self.team else self.attempts:
             names |= {attempt.student, f"{attempt.student}_{attempt.canvas_id or attempt.moodle_id}"}
             names.add(_EXTENSION.sub("", attempt.file, count=1) if attempt.canvas_id else attempt.student)
-        return set() if self.team else names
+        return names
 
     @property
     def counted(self) -> Attempt | None:

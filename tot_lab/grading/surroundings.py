@@ -1,12 +1,11 @@
 """The notebook as it stood when a function was given as an answer: later corrections count, and scratch does not."""
 
 import builtins
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from tot_lab.grading.choosing import Page
 from tot_lab.grading.first_run import Record
-from tot_lab.grading.steps import Step
+from tot_lab.grading.steps import Step, needs
 
 
 class Surroundings:
@@ -22,7 +21,7 @@ class Surroundings:
         self._giving = given_by[name]
         self._order = {step: index for index, step in enumerate(record.steps)}
         self.steps = self._steps_that_count()
-        self._needed = _needs({name}, self.steps)
+        self._needed = needs({name}, self.steps)
 
     def differs_from_the_end(self) -> bool:
         """Whether a step that is left out may have changed something that the function uses."""
@@ -30,7 +29,7 @@ class Surroundings:
         values |= {name for name, is_tool in self._record.given_names.items() if not is_tool}
         left_out = self._left_out()
         written = {name for step in left_out for name in step.writes}
-        used = _needs({name for step in left_out for name in step.reads}, self._record.steps)
+        used = needs({name for step in left_out for name in step.reads}, self._record.steps)
         return bool(self._needed & (written | (used & values)))
 
     def rival_definitions(self) -> list[str]:
@@ -50,12 +49,12 @@ class Surroundings:
         end = self._order[self._giving] + 1
         earlier = self._record.steps[:end]
         later = [step for step in self._record.steps[end:] if self._name not in step.binds]
-        needed = _needs({self._name}, earlier)
+        needed = needs({self._name}, earlier)
         kept = [step for step in earlier if not self._is_scratch_added_afterwards(step, needed, earlier)]
         # A step that is kept may need others, so go round until none is added.
         while True:
             count = len(kept)
-            needed = _needs({self._name}, kept)
+            needed = needs({self._name}, kept)
             already_kept = set(kept)
             for step in later:
                 if step not in already_kept and self._counts(step, needed, kept):
@@ -119,7 +118,7 @@ class Surroundings:
         return was_tool and name in step.binds and any(name in each.calls for each in kept)
 
     def _corrects(self, step: Step, name: str, kept: list[Step]) -> bool:
-        """A helper that is written again, to take as many arguments as before."""
+        """A helper that is written again, with the same parameters."""
         if step.parameters is None or name not in step.tools:
             return False
         earlier = self._last_binding(name, step, kept)
@@ -132,25 +131,10 @@ class Surroundings:
             answered = (other.binds - other.borrows) & self._answers - {self._name}
             if answered and other.cell >= step.cell:
                 up_to_it = self._record.steps[: max(index, self._order[step]) + 1]
-                if name in _needs(answered, up_to_it):
+                if name in needs(answered, up_to_it):
                     return True
         return False
 
     def _last_binding(self, name: str, before: Step, steps: Sequence[Step]) -> Step | None:
         earlier = [step for step in steps if name in step.binds and self._order[step] < self._order[before]]
         return max(earlier, key=self._order.__getitem__, default=None)
-
-
-def _needs(names: Iterable[str], steps: Sequence[Step]) -> set[str]:
-    """These names, those that the steps which write them read, and so on."""
-    reads: dict[str, set[str]] = defaultdict(set)
-    for step in steps:
-        for name in step.writes:
-            reads[name] |= step.reads
-    needed = set(names)
-    waiting = list(needed)
-    while waiting:
-        new = reads[waiting.pop()] - needed
-        needed |= new
-        waiting.extend(new)
-    return needed

@@ -75,9 +75,13 @@ def _text_of(path: Path, encoding: str) -> str:
         raise BadInput(f"There is no file {path}.")
     if path.stat().st_size > MAX_BYTES:
         raise BadInput(f"{path} is over the limit of 20 MB.")
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", encoding or "cp1252"]).unicode_markup
+    legacy = encoding.lower() or "cp1252"
+    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", legacy])
+    text = decoded.unicode_markup
     if text is None or "\0" in text:
         raise BadInput(f"{path} is not a CSV file. In your spreadsheet, save it as CSV (UTF-8).")
+    if text and len(decoded.tried_encodings) > 2:  # any third is a guess
+        raise BadInput(f"{path} is neither UTF-8 nor {legacy}. Save it as CSV (UTF-8), or name its --encoding.")
     return text
 
 

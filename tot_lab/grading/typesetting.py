@@ -59,6 +59,7 @@ def _mathml(latex: str, is_inline: bool) -> str:
     """Empty if it cannot be drawn. Then it is shown as it was typed."""
     if len(latex) > MAX_FORMULA or _MACROS.search(latex):
         return ""
+    latex = re.sub(r"(?<!\\)%", r"\\%", latex)  # LaTeX would drop the rest of the line
     try:
         return _markup(convert_to_element(latex, display="inline" if is_inline else "block"))
     except Exception:  # the library has a class of error for each slip

@@ -22,8 +22,10 @@ from tot_lab.grading.submissions import Submission, gather
 from tot_lab.grading.tables import require_encoding
 from tot_lab.grading.uploads import uploads
 from tot_lab.grading.wording import some
+from tot_lab.overwriting import digest, write_whole
 
 NO_BUBBLEWRAP = "No working bubblewrap here, so students' code can reach the network and your files."
+_LAST_MARKS = f"{RESULTS}/marks-of-last-run.csv"
 _TABLES = ("grades.csv", "marks.csv", "canvas.csv", "moodle.csv")
 
 
@@ -101,6 +103,7 @@ class _ClassGrading:
 
     def add_marks(self) -> None:
         self.marks = self._read_marks()  # and marks given during the wait are kept
+        self._tell_of_lost_marks()
         self._teams = {grade.submission.team: grade.for_the_team() for grade in self.grades if grade.submission.team}
         for grade in [*self.grades, *self._teams.values()]:
             grade.add_up(self.questions, self.marks)
@@ -112,6 +115,7 @@ class _ClassGrading:
         ]
         self.marks.add_rows(sorted(written, key=lambda row: list(self.questions).index(row[1])))
         self.marks.save(backup=self.request.out / RESULTS / "marks-before.csv")
+        write_whole(self.request.out / _LAST_MARKS, self.marks.path.read_bytes())
 
     def write_files(self) -> None:
         self.folder.require_replaceable(self._files_to_write())
@@ -188,12 +192,25 @@ class _ClassGrading:
             names.append("moodle-feedback.zip")
         return names
 
-    def _read_marks(self) -> Marks:
+    def _tell_of_lost_marks(self) -> None:
+        """A file that an old page saved lacks the rows that were added since."""
+        try:
+            last = self._read_marks(_LAST_MARKS)
+        except BadInput:
+            return  # it was for another master
+        lost = sorted(f"{student} ({question})" for student, question in last.entries() - self.marks.entries())
+        if lost:
+            content = last.path.read_bytes()
+            kept = last.path.with_name(f"marks-{digest(content)[:6]}.csv")
+            write_whole(kept, content)
+            _tell(f"Marks that the last run used are gone from marks.csv: {some(lost)}. They are still in {kept}.")
+
+    def _read_marks(self, name: str = "marks.csv") -> Marks:
         users = Counter(name for each in self.submissions for name in each.other_names)
         names = {name: each.student for each in self.submissions for name in each.other_names if users[name] == 1}
         names |= {name: name for each in self.submissions for name in (each.student, each.marked_as)}
         points = {name: question.points for name, question in self.questions.items()}
-        return Marks(self.request.out / "marks.csv", points, names, self.request.encoding)
+        return Marks(self.request.out / name, points, names, self.request.encoding)
 
     def _has_written_questions(self) -> bool:
         return any(item.is_written for item in self.batch.master.items)
@@ -228,9 +245,12 @@ class _ClassGrading:
         excused = [each.student for each in handed_in if each.lms_id("canvas") in self.column.excused]
         if excused:
             yield f"Excused in Canvas, and so not in canvas.csv: {some(excused)}."
+        absent = [each.submission.student for each in self.grades if each.marks and not each.submission.attempts]
+        if absent:
+            yield f"marks.csv has marks for {some(absent)}, who handed in nothing here. Is this the whole download?"
         strangers = self.marks.strangers
         if strangers:
-            yield f"marks.csv has marks for {some(strangers)}, not in this class. They are kept and not used."
+            yield f"marks.csv has marks for {some(strangers)}, not in this class. Use the names in grades.csv."
 
 
 def _tell(line: str) -> None:

@@ -63,9 +63,9 @@ class WorkReader:
         words = {word for cell in work.cells for word in re.findall(r"\w+", cell.source)} | set(work.syntax_errors)
         words |= names_bound(ast.Module(statements, []))
         self._require_this_set([_literal(call.args[0]) for call in sheets if call.args], words & self.answers)
-        for call in sheets:
+        for call in sheets[:1]:
             work.graded = next((str(_literal(k.value)) for k in call.keywords if k.arg == "graded"), "")
-        self._find_prose(cells, work)
+        self._find_prose(cells, work, self._names_given(statements))
         return work
 
     def _read_code(self, cell: SavedCell, work: Work) -> list[ast.stmt]:
@@ -129,7 +129,7 @@ class WorkReader:
                 faults.append(error)
         line = getattr(faults[0], "lineno", None) or 1
         raise Unusable(
-            f"has a syntax error at line {line}: {getattr(faults[0], 'msg', 'it is too complex').rstrip('.')}"
+            f"has a syntax error at line {line}: {getattr(faults[0], 'msg', 'it is too complex').rstrip('.?')}"
         )
 
     def _readings(self, source: str) -> Iterator[str]:
@@ -143,13 +143,18 @@ class WorkReader:
             yield f"%{bare_magic[1]}"
         yield with_broken_quotes_fixed(source, self._written)
 
-    def _find_prose(self, cells: list[SavedCell], work: Work) -> None:
-        run_as_code = {cell.number for cell in work.cells}
-        cells = [cell._replace(is_code=True) if cell.number in run_as_code else cell for cell in cells]
-        work.prose, pictured = self._prose_finder.find(
-            [cell for cell in cells if cell.source not in self._kit_cells or cell.is_code]
-        )
-        work.doubts += [f"The answer to `{name}` has a picture, which only the notebook shows." for name in pictured]
+    def _find_prose(self, cells: list[SavedCell], work: Work, answered: set[str]) -> None:
+        as_run = {cell.number: cell.source for cell in work.cells}
+        cells = [
+            cell._replace(is_code=True, source=as_run[cell.number] or cell.source) if cell.number in as_run else cell
+            for cell in cells
+        ]
+        prose = self._prose_finder.find([cell for cell in cells if cell.is_code or cell.source not in self._kit_cells])
+        work.prose = prose.texts
+        for name in prose.pictured:
+            work.doubts.append(f"The answer to `{name}` has a picture, which only the notebook shows.")
+        if prose.stray_cells and set(self._written) - answered - set(prose.texts):
+            work.doubts.append(f"A written answer is blank, and cell {prose.stray_cells[0]} holds text of their own.")
 
     def _require_this_set(self, names: list[Any], answers: set[str]) -> None:
         if names and self.name not in names and len(answers) < len(self.answers) * 0.75:

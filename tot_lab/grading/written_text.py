@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from tot_lab.course.handout import student_source
 from tot_lab.course.master import Master
@@ -17,6 +18,7 @@ _ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|N\{[
 _MEANT_FOR_PYTHON = re.compile(r"\\([\\'\"\n]|x[0-9a-fA-F]{2}|[uU][0-9a-fA-F]+|N\{.*|n[a-zA-Z]*|r|t([A-Z][a-zA-Z]*)?)")
 _LATEX_WITH_N = re.compile(r"\\n(e|eq|eg|abla|u|i|ot|otin|leq|geq|less|gtr|mid|ewline|exists|\w*arrow|subseteq|sim)")
 _OPENING_QUOTES = re.compile(r"""\A\s*[a-zA-Z]{0,2}(\"\"\"|'''|["'“”]+)""")
+_BEGINS_A_STATEMENT = re.compile(r"(\A|[^\\(+,\s]\s*\n)\Z")
 _STUB_COMMENT = re.compile(r"\s*# write between the quotes")
 _PICTURE = re.compile(r"!\[[^\]]*\]\((?:attachment|data):[^)]*\)|<img[^>]*>")
 
@@ -69,8 +71,14 @@ def _holds_latex(body: str) -> bool:
     return any(_LATEX_WITH_N.fullmatch(each) or not _MEANT_FOR_PYTHON.fullmatch(each) for each in escapes)
 
 
+class Prose(NamedTuple):
+    texts: dict[str, str]  # by answer
+    pictured: list[str]  # the answers that have a picture
+    stray_cells: list[int]  # the student's text cells that come after a written question, and are under none
+
+
 class ProseFinder:
-    """Finds what a student wrote for a written question outside its string: in text cells below, or as comments."""
+    """Finds what a student wrote for a written question outside its string: in text cells, or beside the stub."""
 
     def __init__(self, master: Master) -> None:
         self._items = master.items
@@ -78,26 +86,39 @@ class ProseFinder:
         self._known_lines = {line.strip() for source in sources for line in source.splitlines()} - {""}
         self._headings = {line for line in self._known_lines if re.match("#+ ", line)}
 
-    def find(self, cells: Sequence[SavedCell]) -> tuple[dict[str, str], list[str]]:
-        """The text by answer, and the answers that have a picture."""
+    def find(self, cells: Sequence[SavedCell]) -> Prose:
         written = {item.name for item in self._items if item.is_written}
+        prose = Prose({}, [], [])
         found: dict[str, list[str]] = defaultdict(list)
-        pictured = []
         section = ""  # the question that the cells are under
         for cell in cells:
             if cell.is_code:
                 section = self._question_in(cell.source) or section
                 if section in written:
-                    found[section] += self._comments_by_an_empty_stub(cell.source, section)
-            elif section in written:
-                own, has_next_heading = self._own_lines(cell.source)
-                found[section] += [_PICTURE.sub("[a picture]", line) for line in own] + [""]
-                if cell.has_picture and any(own) and section not in pictured:
-                    pictured.append(section)
-                if has_next_heading:
-                    section = ""
-        texts = {name: "\n".join(lines).strip() for name, lines in found.items()}
-        return {name: text for name, text in texts.items() if text}, pictured
+                    found[section] += self._beside_the_string(cell.source, section)
+                continue
+            own, has_next_heading = self._own_lines(cell.source)
+            text = _PICTURE.sub("[a picture]", "\n".join(own)).strip()
+            owner = self._question_named(text) or section
+            if text and owner in written:
+                found[owner] += [text, ""]
+                if cell.has_picture and owner not in prose.pictured:
+                    prose.pictured.append(owner)
+            elif text and not owner and found:
+                prose.stray_cells.append(cell.number)
+            if has_next_heading:
+                section = ""
+        prose.texts.update({name: "\n".join(lines).strip() for name, lines in found.items() if any(lines)})
+        return prose
+
+    def _question_named(self, text: str) -> str:
+        """In a title such as "Answer to question 10"."""
+        title = text.partition("\n")[0][:60]
+        for number, item in enumerate(self._items, start=1):
+            named = rf"^\W*((my )?answer( to| for)? )?((question|exercise|q) ?{number}|{item.name})\b"
+            if item.is_written and re.search(named, title, re.I):
+                return item.name
+        return ""
 
     def _question_in(self, source: str) -> str:
         """The last one that the cell declares or answers."""
@@ -116,8 +137,15 @@ class ProseFinder:
                 own.append(line)
         return own, False
 
-    def _comments_by_an_empty_stub(self, source: str, name: str) -> list[str]:
-        if not re.search(rf'^{name} = r?"""\s*"""', source, re.M):
+    def _beside_the_string(self, source: str, name: str) -> list[str]:
+        """In the answer's own cell: all that is beside an empty stub, or else any string that stands alone."""
+        empty_stub = re.search(rf'^{name} = r?"""\s*"""', source, re.M)
+        assignments = _assignments(source, [name])
+        if empty_stub and len(assignments) == 1:
+            rest = _STUB_COMMENT.sub("", source.replace(empty_stub[0], ""))
+            lines = [line.strip() for line in rest.splitlines() if line.strip() not in self._known_lines]
+            return [line.lstrip("# ") for line in lines if line not in ("", name, f"print({name})")]
+        if not assignments:
             return []
-        comments = [line.strip() for line in source.splitlines() if line.lstrip().startswith("#")]
-        return [line.lstrip("# ") for line in comments if line not in self._known_lines]
+        strings = [token for token in _TOKEN.finditer(source) if token["quote"] in ('"""', "'''")]
+        return [token["body"].strip() for token in strings if _BEGINS_A_STATEMENT.search(source[: token.start()])]

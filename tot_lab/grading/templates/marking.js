@@ -201,8 +201,8 @@ function onKeyInAnswer(answer, event) {
   else if (event.key === "Enter") {
     if (answer.work.mark && (!answer.work.isOfThisAnswer || answer.markedCode !== answer.card.dataset.code)) answer.change({});
     if (!answer.fault) goOn(answer, 1);
-  } else if (event.key === "/") goToUnmarked(answers.indexOf(answer) + 1);
-  else if (box) box.click();
+  } else if (box) box.click();
+  else if (letter === "n") goToUnmarked(answers.indexOf(answer) + 1);
   else return;
   event.preventDefault();
 }

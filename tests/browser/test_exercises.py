@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tot_lab import exercises as ex
+from tot_lab.course.release import release
 from tot_lab.course.start import material
 from tot_lab.mistakes import ADVICE, mistaken_traces
 
@@ -69,3 +70,17 @@ def test_a_copy_for_marks_records_clicks_and_judges_none(lab):
     lab.scroll_to(2)
     expect(lab.page.locator(".tl-check")).to_contain_text("Recorded. Your answer is 'G S'")
     expect(lab.page.locator(".tl-check details")).to_have_count(0)
+
+
+def test_a_copy_for_marks_warns_of_what_cannot_be_read_and_lists_what_is_missing(lab):
+    path = lab.folder / "homework.ipynb"
+    release(material() / "solutions/03-classical-search.ipynb", path, "Homework 3")
+    path.write_text(path.read_text(encoding="utf-8").replace("strategy = ...", "strategy = 'BSF'"), encoding="utf-8")
+    lab.open(path.name)
+    lab.run_all()
+    lab.scroll_to(6)
+    expect(lab.page.locator(".tl-unreadable")).to_contain_text("does not name an option")
+    lab.scroll_to(len(lab.cells()) - 1)
+    last = lab.page.locator(".jp-OutputArea", has_text="answers recorded")
+    for told in ("0 of 10", "Your id is missing", "Cannot be read: strategy", "my_bfs, my_ucs", ".ipynb"):
+        expect(last).to_contain_text(told)

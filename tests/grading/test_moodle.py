@@ -100,3 +100,10 @@ def test_a_roster_from_elsewhere_is_joined_to_the_worksheet(grade, tmp_path):
         grading = grade(MOODLE / kind / "submissions.zip", tmp_path / "out", *options)
         assert sorted(grading.rows) == sorted(logins)
         assert shares(grading) == pytest.approx(json.loads((MOODLE / kind / "expected.json").read_bytes()), abs=2e-4)
+
+
+def test_those_in_no_team_share_the_default_groups_folder(copy, tmp_path):
+    text = (MOODLE / "team/worksheet.csv").read_text(encoding="utf-8")
+    (tmp_path / "sheet.csv").write_text(text.replace("Silent team", "Default group"), encoding="utf-8")
+    copy("naberg").save(tmp_path / "in/Default group_assignsubmission_file/hw.ipynb")
+    assert matched(copy, tmp_path / "sheet.csv", tmp_path / "in") == {"Default group": ["40"]}

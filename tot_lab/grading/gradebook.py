@@ -138,6 +138,10 @@ def marking_has_begun(questions: Questions, marks: Marks) -> bool:
     return any(is_written(questions[name]) for name in marked & questions.keys())
 
 
+def waiting_answers(grades: Sequence[Grade]) -> set[tuple[str, str]]:
+    return {(grade.submission.marked_as, name) for grade in grades for name in grade.waiting}
+
+
 def grades_table(grades: Sequence[Grade]) -> bytes:
     has_names = any(grade.submission.person.get("name") for grade in grades)
     name_heading = ["name"] if has_names else []

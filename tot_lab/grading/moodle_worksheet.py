@@ -99,7 +99,8 @@ def _grade_place(table: Table, rows: list[list[str]]) -> int | None:
         is_maximum = len(values) == 1 and _NUMBER.fullmatch(min(values)) and re.search("[1-9]", min(values))
         follows_grades = not any(re.search(r"[^\d.,]", row[place - 1]) for row in rows)
         has_dates = any(_DATE_OR_DASH.fullmatch(cell) for cell in rows[0][place + 1 :])
-        if is_maximum and follows_grades and (has_dates or key(table.header[place]) == "maximumgrade"):
+        is_named = [*map(key, table.header[place - 1 : place + 1])] == ["grade", "maximumgrade"]
+        if is_maximum and (is_named or (follows_grades and has_dates)):
             return place - 1
     return None
 

@@ -14,7 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tot_lab.course.feedback import LOOKS, as_html
-from tot_lab.grading.gradebook import Grade, Questions, full_marks, is_written, marking_has_begun
+from tot_lab.grading.gradebook import Grade, Questions, full_marks, is_written, marking_has_begun, waiting_answers
 from tot_lab.grading.job import Verdict
 from tot_lab.grading.marks import HEADER, MISSED, Mark, Marks, answer_code
 from tot_lab.grading.question_texts import QuestionText
@@ -99,10 +99,6 @@ class Pages:
     def _render(self, template: str, **values: Any) -> bytes:
         page = _TEMPLATES.get_template(f"{template}.html").render(self._shared | values)
         return page.encode(errors="replace")
-
-
-def waiting_answers(grades: Sequence[Grade]) -> set[tuple[str, str]]:
-    return {(grade.submission.marked_as, name) for grade in grades for name in grade.waiting}
 
 
 def feedback_files(submissions: Sequence[Submission]) -> dict[str, str]:

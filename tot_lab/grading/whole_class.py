@@ -2,20 +2,19 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from tot_lab.errors import BadInput
-from tot_lab.grading import canvas, moodle
+from tot_lab.grading import canvas, messages, moodle
 from tot_lab.grading.batch import UNFINISHED, Batch, lanes_for
 from tot_lab.grading.enrolment import enrol
 from tot_lab.grading.gradebook import Grade, Questions, full_marks, grades_table, is_written, marking_has_begun
 from tot_lab.grading.marks import Marks
 from tot_lab.grading.moodle_worksheet import match_folders, read_worksheet, worksheet_in
 from tot_lab.grading.out_folder import RESULTS, open_out_folder
-from tot_lab.grading.pages import Pages, feedback_files, waiting_answers
+from tot_lab.grading.pages import Pages, feedback_files
 from tot_lab.grading.question_texts import question_texts
 from tot_lab.grading.roster import add_moodle_numbers, read_roster
 from tot_lab.grading.submissions import Submission, gather
@@ -60,7 +59,7 @@ def grade_class(request: Request) -> bool:
         grading.run_notebooks()
     grading.add_marks()
     grading.write_files()
-    print(*grading.summary(), sep="\n")
+    grading.tell_the_outcome()
     return not any(UNFINISHED in grade.notes for grade in grading.grades)
 
 
@@ -130,37 +129,23 @@ class _ClassGrading:
         self.folder.write("canvas.csv", canvas.import_file(self.grades, self.column, self._out_of()))
         if self.sheet:
             self.folder.write("moodle.csv", moodle.filled_worksheet(self.sheet, self.grades))
-        if self._is_from("moodle"):
+        if self._has_moodle_folders():
             finished = [(each.submission, pages.feedback(each)) for each in self._for_moodle_feedback()]
             self.folder.write("moodle-feedback.zip", moodle.feedback_zip(finished))
         self.folder.remove_the_rest()
         self.batch.store.forget_the_rest()
-        for warning in self._warnings():
-            _tell(warning)
 
-    def summary(self) -> Iterator[str]:
-        grades = self.grades
-        graded = sum(bool(grade.result_path) for grade in grades)
-        absent = sum(not grade.submission.attempts for grade in grades)
-        not_gradable = len(grades) - graded - absent
-        yield f"Students: {len(grades)}. Graded: {graded}. Not gradable: {not_gradable}. Absent: {absent}."
-        noted = sum(bool(grade.staff_notes) for grade in grades)
-        yield f"Notebooks run this time: {self.batch.newly_graded}. Rows with notes: {noted}."
-        doubted = sum(bool(grade.doubts) for grade in grades)
-        if doubted:
-            yield f"Notebooks that a person should look at: {doubted}. They come first in the report."
-        mismatched = sum("released for" in flag for grade in grades for flag in grade.submission.flags)
-        if mismatched:
-            yield f"Copies that were released under another name: {mismatched}. Is --graded as it was for `release`?"
-        waiting = len(waiting_answers(grades))
-        if waiting:
-            yield f"Written answers to mark: {waiting}. Mark them in written.html or marks.csv, and run this again."
-        if waiting and not marking_has_begun(self.questions, self.marks):
-            yield f"Until you begin, the files to upload count only the {self._out_of():g} points that are checked."
-        held_back = [grade.submission.student for grade in grades if grade.submission.attempts and grade.share is None]
-        if held_back:
-            yield f"Grades that are not finished, and so are not in the files to upload: {some(held_back)}."
-        yield f"See {self.request.out / 'report.html'} and {self.request.out / 'grades.csv'}."
+    def tell_the_outcome(self) -> None:
+        warnings = [*messages.about_marks(self.grades, self.marks)]
+        warnings += messages.about_moodle(self.submissions, has_worksheet=bool(self.sheet))
+        warnings += messages.about_canvas(self.submissions, self.column, self._out_of())
+        for warning in warnings:
+            _tell(warning)
+        has_begun = marking_has_begun(self.questions, self.marks)
+        print(*messages.about_the_class(self.grades, self.batch.newly_graded), sep="\n")
+        for line in messages.about_marking(self.grades, has_begun, self._out_of()):
+            print(line)
+        print(f"See {self.request.out / 'report.html'} and {self.request.out / 'grades.csv'}.")
 
     def _find_submissions(self) -> list[Submission]:
         request = self.request
@@ -188,7 +173,7 @@ class _ClassGrading:
             names.append("written.html")
         if self.sheet:
             names.append("moodle.csv")
-        if self._is_from("moodle"):
+        if self._has_moodle_folders():
             names.append("moodle-feedback.zip")
         return names
 
@@ -215,8 +200,8 @@ class _ClassGrading:
     def _has_written_questions(self) -> bool:
         return any(item.is_written for item in self.batch.master.items)
 
-    def _is_from(self, lms: str) -> bool:
-        return any(getattr(attempt, f"{lms}_id") for each in self.submissions for attempt in each.attempts)
+    def _has_moodle_folders(self) -> bool:
+        return any(attempt.moodle_id for each in self.submissions for attempt in each.attempts)
 
     def _out_of(self) -> float:
         checked = sum(question.points for question in self.questions.values() if not is_written(question))
@@ -227,30 +212,6 @@ class _ClassGrading:
         grades = [grade for grade in self.grades if not grade.submission.team] + list(self._teams.values())
         in_folders = [each for each in grades if each.submission.attempts and each.submission.attempts[0].moodle_id]
         return [each for each in in_folders if each.share is not None or not each.waiting]
-
-    def _warnings(self) -> Iterator[str]:
-        handed_in = [each for each in self.submissions if each.attempts]
-        missing = [each.student for each in handed_in if not moodle.numbers_of(each)]
-        if self.sheet and missing:
-            yield f"The Moodle worksheet has no row for {some(missing)}."
-        if not self.sheet and self._is_from("moodle"):
-            yield "For a file of grades to upload to Moodle, download the grading worksheet and pass it as --roster."
-        if any(each.attempts[0].is_from_moodle and not each.attempts[0].moodle_id for each in handed_in):
-            yield "Those in no team have no number in the download, so moodle-feedback.zip has no page for them."
-        if self._is_from("canvas") and self.column.points is None:
-            yield (
-                f"canvas.csv is for a new assignment of {self._out_of():g} points. To fill one that Canvas has, "
-                "pass the gradebook's export as --roster and the assignment's name as --column."
-            )
-        excused = [each.student for each in handed_in if each.lms_id("canvas") in self.column.excused]
-        if excused:
-            yield f"Excused in Canvas, and so not in canvas.csv: {some(excused)}."
-        absent = [each.submission.student for each in self.grades if each.marks and not each.submission.attempts]
-        if absent:
-            yield f"marks.csv has marks for {some(absent)}, who handed in nothing here. Is this the whole download?"
-        strangers = self.marks.strangers
-        if strangers:
-            yield f"marks.csv has marks for {some(strangers)}, not in this class. Use the names in grades.csv."
 
 
 def _tell(line: str) -> None:

@@ -23,7 +23,7 @@ class BadSetting(ModelError, BadInput):
 
 def disk_fault(error: OSError) -> str:
     """The cause and the fix, if the disk is to blame."""
-    place = error.filename or "a file"
+    place = error.filename or "a temporary file"
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return f"Cannot write {place}: the disk is full. Free some space, and run the command again."
     if error.errno == errno.EROFS:

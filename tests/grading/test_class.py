@@ -163,6 +163,15 @@ def tried_above_its_definition(copy):
     own.update(source=f"print(my_ucs(q5.given.problem))\n{own['source']}", execution_count=7)
 
 
+@case(note="raised ZeroDivisionError")
+def scratch_above_that_was_run_last(copy):
+    own = copy.cell("goal_nodes")
+    own.update(source=f"{own['source']} + sum([])\n1 / 0", execution_count=3)
+    own["outputs"] = [{"output_type": "error", "ename": "ZeroDivisionError"}]
+    copy.add("sum = 0")
+    copy.cells[4]["execution_count"] = 9
+
+
 @case({"goal_nodes"}, note="`goal_node` is")
 def misspelt(copy):
     copy.answer("goal_nodes", copy.cell("goal_nodes")["source"].replace("goal_nodes", "goal_node"))

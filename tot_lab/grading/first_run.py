@@ -100,9 +100,10 @@ class FirstRun:
             if trouble.family[0] in ("flood", cell.saved_error):
                 break
             is_foreign = self._is_foreign(trouble)
-            if is_foreign or _ran_well(cell) or trouble.family[0] == "MemoryError":
+            was_run = cell.turn is not None  # and so it did not fail in this way for the student
+            if is_foreign or was_run or trouble.family[0] == "MemoryError":
                 self.record.doubted.add(cell.number)
-            if _ran_well(cell) and not is_foreign:
+            if was_run and not is_foreign:
                 self.record.surprises.add(cell.number)
             if not (is_foreign or _ran_well(cell)) or self._step.place not in places:
                 break

@@ -4,7 +4,7 @@ import json
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from tot_lab.errors import BadInput, require_count
@@ -24,6 +24,7 @@ class Prompt:
     text: str
     role: str  # such as propose, sample, value, vote, io or cot
     state: Any  # for a vote or for scores, the tuple of candidates
+    task: Any = field(default=None, kw_only=True, compare=False, repr=False)  # brings its stand-in
 
 
 @dataclass(frozen=True)

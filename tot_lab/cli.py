@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from tot_lab.errors import BadInput, ModelError, disk_fault
-from tot_lab.models.meter import MAX_CALLS
+from tot_lab.models.caps import MAX_CALLS
 
 app = typer.Typer(
     help="A notebook course on Tree-of-Thoughts and classical search.",

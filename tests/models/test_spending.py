@@ -162,3 +162,53 @@ def test_the_task_in_the_manual_works_with_every_search_and_the_player(live, ser
         run = search(task, model)
         assert run.status == "solved" and "warm" in run.to_html(), search
     assert tl.budget_tot(task, model).order[:3] == ["cold", "cord", "card"]
+
+
+def searching_evaluator(model, inner_runs, **caps):
+    def value(state):
+        run = tl.tot_bfs(tl.Game24("4 9 10 13"), model, b=1, **caps)
+        inner_runs.append(run)
+        return 1.0
+
+    return lambda states: tl.together(value, states)
+
+
+@pytest.mark.parametrize("most", [1, 2, 9, 30, 1000])
+def test_a_search_inside_an_evaluator_is_on_the_outer_bill_and_under_its_cap(live, server, game, most):
+    model, inner_runs = live(cache=False), []
+    steps = game.legal_steps()[:3]
+    evaluate = searching_evaluator(model, inner_runs)
+    run = tl.tot_bfs(game, T=1, generate=lambda state: steps, evaluate=evaluate, max_calls=most)
+    assert run.bill.calls == len(server.requests) <= most and run.models == ["live model (openai:tiny)"]
+    if most < 1000:
+        assert (run.status, run.stopped_by, run.bill.calls) == ("budget", "max_calls", most)
+    else:
+        assert len(inner_runs) == 3 and run.calls == [call for inner in inner_runs for call in inner.calls]
+
+
+def test_an_inner_cap_stops_only_the_inner_search(game, model):
+    inner_runs = []
+    evaluate = searching_evaluator(model, inner_runs, max_calls=2)
+    run = tl.tot_bfs(game, T=1, generate=lambda state: game.legal_steps()[:3], evaluate=evaluate)
+    assert [(inner.stopped_by, inner.bill.calls) for inner in inner_runs] == [("max_calls", 2)] * 3
+    assert (run.status, run.bill.calls) == ("exhausted", 6)
+
+
+@pytest.mark.parametrize(("cap", "most"), [("tokens", 5000), ("dollars", 0.1)])
+def test_caps_on_tokens_and_money_reach_two_searches_down(game, cap, most):
+    model = tl.load_model(prices=(30, 60))
+
+    def middle(states):
+        tl.tot_bfs(game, model, evaluate=searching_evaluator(model, []))
+        return [1.0] * len(states)
+
+    run = tl.tot_bfs(game, model, evaluate=middle, **{f"max_{cap}": most})
+    assert run.stopped_by == f"max_{cap}" and most / 2 < getattr(run.bill, cap) <= most
+    with pytest.raises(tl.BadInput, match="prices"):
+        tl.tot_bfs(game, model, evaluate=searching_evaluator(tl.load_model(), []), max_dollars=1)
+
+
+def test_a_model_that_searches_stops_at_the_cap_and_does_not_wait_for_itself(game, model, scripted):
+    wrapper = scripted(lambda prompt: [tl.tot_bfs(game, model).answer or ""])
+    run = tl.cot(game, wrapper, max_calls=4)
+    assert (run.stopped_by, run.bill.calls) == ("max_calls", 3)

@@ -10,7 +10,7 @@ from tot_lab.experiments.paper_logs import BEST_LOGGED_VALUE, Candidate, LoggedP
 from tot_lab.experiments.paper_writing import is_writing_log, writing_runs
 from tot_lab.run import Call, Node, Run
 from tot_lab.storage import read_json
-from tot_lab.thoughts.chains import record_samples
+from tot_lab.thoughts.chains import add_chains, take_a_right_one
 from tot_lab.thoughts.explorer import add_thought, new_run
 
 
@@ -51,7 +51,7 @@ def _samples(puzzle: LoggedPuzzle, role: str) -> Run:
     run = new_run("Best-of-N", game, n=len(puzzle.replies))
     answers = [game.read_answer(last_line(reply)) for reply in puzzle.replies]
     run.calls.append(Call(MODEL, role, str(game.start), NO_PROMPT, puzzle.replies, unreadable=answers.count(None)))
-    record_samples(run, game, puzzle.replies, answers)
+    take_a_right_one(run, add_chains(run, game, puzzle.replies, answers))
     return run
 
 

@@ -1,123 +1,139 @@
-"""The meter of the search in progress. Any model that is asked while it is on pays into it, and is held to its caps."""
+"""The meter counts what a search spends on models, and stops the search at its caps.
+
+A search turns a meter on with `with metered(run, max_calls=...)`. Any model that is asked inside
+that block finds the meter by itself, so a student's own generator is counted too.
+
+A search may run inside another, as when an evaluator searches. The meters then form a chain:
+each call is counted by every meter in the chain, and must fit under the caps of all of them.
+"""
 
 import math
-import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, NamedTuple
+from typing import Any
 
-from tot_lab.errors import BadInput, require_between, require_count
-from tot_lab.models.together import POLL_SECONDS, OutOfBudget, Turn, current_turn, turn_in_progress
-from tot_lab.run import Call, Run
+from tot_lab.bill import Call
+from tot_lab.models.caps import Cost, OutOfBudget, read_caps
+from tot_lab.models.progress import Progress
+from tot_lab.models.together import POLL_SECONDS, current_turn, own_turn
+from tot_lab.run import Run
 
-MAX_CALLS = 2_000
+NO_CAPS = Cost(math.inf, math.inf, math.inf)
 
-
-class Cost(NamedTuple):
-    calls: float = 0
-    tokens: float = 0
-    dollars: float = 0
-
-    def plus(self, *others: "Cost") -> "Cost":
-        return Cost(*map(sum, zip(self, *others)))
+_current_meter: ContextVar["Meter | None"] = ContextVar("meter", default=None)
+_is_inside_a_call: ContextVar[bool] = ContextVar("is inside a call", default=False)
 
 
 class Meter:
-    def __init__(self, max_calls: int = MAX_CALLS, max_tokens: float = math.inf, max_dollars: float = math.inf) -> None:
-        require_count("max_calls", max_calls, least=0)
-        require_between("max_tokens", max_tokens, 0, math.inf)
-        require_between("max_dollars", max_dollars, 0, math.inf)
-        self.caps, self.spent = Cost(max_calls, max_tokens, max_dollars), Cost()
-        self.answered: list[Call] = []  # as they came, for showing progress
-        self.under_way: list[Cost] = []
+    def __init__(self, caps: Cost, outer: "Meter | None" = None) -> None:
+        self.caps = caps
+        self.spent = Cost()
+        self.reserved: list[Cost] = []  # the worst case of each call that has no reply yet
+        self.answered: list[Call] = []  # in the order that they came, for showing progress
         self._samples_given: Counter[Hashable] = Counter()
-        self._change = threading.Condition()
+        self.chain: list[Meter] = [self]  # this meter, then each one around it
+        self._lock = threading.Condition()
+        if outer:
+            self.chain += outer.chain
+            self._lock = outer._lock  # the whole chain changes as one
+
+    def is_capped(self, unit: str) -> bool:
+        """Whether any meter in the chain has a cap on "tokens", or on "dollars"."""
+        return any(getattr(meter.caps, unit) < math.inf for meter in self.chain)
 
     def next_samples(self, question: Hashable, n: int) -> range:
-        """Numbers for the next n samples of this question, so that asking again gets new ones."""
-        with self._change:
+        """Numbers for n samples of this question. Asking again in one search gets new samples."""
+        with self._lock:
+            first = self._samples_given[question]
             self._samples_given[question] += n
-            return range(self._samples_given[question] - n, self._samples_given[question])
+        return range(first, first + n)
 
-    def admit(self, worst_case: Callable[[], Cost]) -> Cost:
-        """Set aside the most that a call can cost. If that fits only once others come in cheaper, wait for them."""
+    def pay_for(self, make_call: Callable[[], Call], worst_case: Callable[[], Cost]) -> Call:
+        """Make one call, but only if even its worst case fits under every cap."""
+        reservation = self._reserve(worst_case)
+        call = None
+        before = _is_inside_a_call.set(True)
+        try:
+            call = make_call()
+        finally:
+            _is_inside_a_call.reset(before)
+            self._settle(reservation, call)
+        current_turn().calls.append(call)  # from there it reaches run.calls
+        return call
+
+    def _reserve(self, worst_case: Callable[[], Cost]) -> Cost:
+        """Set the worst case aside, so that calls made at the same time cannot pass a cap."""
         while True:
-            with self._change:
-                most = worst_case()
-                total = self.spent.plus(most, *self.under_way)
-                if not (over := [unit for unit, cost, cap in zip(Cost._fields, total, self.caps) if cost > cap]):
-                    self.under_way.append(most)
-                    return most
-                if not self.under_way:
-                    raise OutOfBudget(f"max_{over[0]}")
-                self._change.wait(POLL_SECONDS)
+            with self._lock:
+                cost = worst_case()
+                full_meters = [meter for meter in self.chain if meter._cap_passed_by(cost)]
+                if not full_meters:
+                    for meter in self.chain:
+                        meter.reserved.append(cost)
+                    return cost
+                full = full_meters[0]
+                # Calls that have no reply yet may cost less than was reserved, so wait for them.
+                # But a model that asks another model must not wait for itself.
+                if not full.reserved or _is_inside_a_call.get():
+                    raise OutOfBudget(full._cap_passed_by(cost), full)
+                self._lock.wait(POLL_SECONDS)
             current_turn().check_in()
 
-    def settle(self, set_aside: Cost, call: Call | None) -> None:
-        with self._change:
-            self.under_way.remove(set_aside)
-            if call:
-                self.answered.append(call)
-                tokens = call.prompt_tokens + call.completion_tokens
-                self.spent = self.spent.plus(Cost(call.requests, tokens, call.dollars or 0))
-            self._change.notify_all()
+    def _cap_passed_by(self, cost: Cost) -> str:
+        """The name of the first cap that this further cost would pass, or ""."""
+        total = self.spent.plus(cost)
+        for reservation in self.reserved:
+            total = total.plus(reservation)
+        for unit in Cost._fields:
+            if getattr(total, unit) > getattr(self.caps, unit):
+                return f"max_{unit}"
+        return ""
 
-
-_running: ContextVar[Meter | None] = ContextVar("meter", default=None)
-_interrupted_cell: list[bool] = []
+    def _settle(self, reservation: Cost, call: Call | None) -> None:
+        """Replace the reservation by the real cost. A call that failed is None, and is free."""
+        with self._lock:
+            for meter in self.chain:
+                meter.reserved.remove(reservation)
+                if call:
+                    cost = Cost(call.requests, call.tokens, call.dollars or 0)
+                    meter.spent = meter.spent.plus(cost)
+                    meter.answered.append(call)
+            self._lock.notify_all()
 
 
 def current_meter() -> Meter:
-    """Outside a search each call gets a fresh meter, so running a cell twice shows the same replies."""
-    return _running.get() or Meter(sys.maxsize)
+    """Outside a search each call gets a new meter, so a cell run twice shows the same replies."""
+    return _current_meter.get() or Meter(NO_CAPS)
 
 
 @contextmanager
 def metered(run: Run, **caps: Any) -> Iterator[None]:
-    """Put each model call on the run's bill, and leave the block when the next could pass a cap."""
-    if unknown := caps.keys() - {f"max_{unit}" for unit in Cost._fields}:
-        raise BadInput(
-            f"{run.algorithm} has no option {min(unknown)!r}. Its caps are max_calls, max_tokens, max_dollars."
-        )
-    if _interrupted_cell:  # or a loop of searches would go on spending
-        raise KeyboardInterrupt
-    meter, turn, is_in_front = Meter(**caps), Turn(run.calls, current_turn()), turn_in_progress.get() is None
-    owner, views = threading.current_thread(), list[Any]()
+    """Put each model call made in the block on the run's bill.
 
-    def show_progress() -> None:
-        if is_in_front and threading.current_thread() is owner:
-            views[:] = views or [run._live_view()]
-            views[0].update(meter.answered, len(meter.under_way))
-
-    turn.heartbeat = show_progress
-    tokens = _running.set(meter), turn_in_progress.set(turn)
+    When the next call could pass a cap, the block is left early and `run.stopped_by` names the
+    cap. No error is raised: the code after the block goes on, and returns the partial run.
+    """
+    outer_meter = _current_meter.get()
+    meter = Meter(read_caps(run.algorithm, caps), outer_meter)
+    progress = Progress(run, meter.answered, meter.reserved)
+    before = _current_meter.set(meter)
     try:
-        yield
-    except OutOfBudget as cap:
-        run.stopped_by = str(cap)
+        with own_turn(run.calls, while_waiting=progress.show):
+            yield
+    except OutOfBudget as stop:
+        run.stopped_by = stop.cap
+        if stop.meter in meter.chain[1:]:
+            raise  # the cap belongs to a search around this one, which must stop too
     except KeyboardInterrupt as interrupt:
         run.stopped_by = "an interrupt"
         interrupt.run = run  # type: ignore[attr-defined]
-        if not (views and _is_in_a_cell()):
+        if not progress.absorb_interrupt():
             raise
     finally:
-        _running.reset(tokens[0])
-        turn_in_progress.reset(tokens[1])
-        for view in views:
-            view.close()
-
-
-def _is_in_a_cell() -> bool:
-    """If so, no further search starts before the cell has ended."""
-    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
-    if shell:
-        _interrupted_cell.append(True)
-        shell.events.register("post_run_cell", _forget_the_interrupt)
-    return bool(shell)
-
-
-def _forget_the_interrupt(result: Any) -> None:
-    _interrupted_cell.clear()
+        _current_meter.reset(before)
+        progress.close()
+        if outer_meter:
+            current_turn().calls += run.calls  # the search around this one pays for them too

@@ -1,16 +1,15 @@
 """A prompt and a sample count go in; texts and usage come out."""
 
 import json
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from tot_lab.bill import Call
 from tot_lab.errors import BadInput, require_count
-from tot_lab.models.meter import Cost, current_meter
-from tot_lab.models.together import current_turn
-from tot_lab.run import Call
+from tot_lab.models.caps import Cost
+from tot_lab.models.meter import current_meter
 
 MAX_SAMPLES = 10_000
 END_TOKEN = "<end>"
@@ -19,7 +18,7 @@ Reading = TypeVar("Reading")
 
 @dataclass(frozen=True)
 class Prompt:
-    """A real model sees only the text. The role and the state let a simulator answer, and label the call."""
+    """A real model sees only the text. The rest lets the simulator answer, and labels the call."""
 
     text: str
     role: str  # such as propose, sample, value, vote, io or cot
@@ -55,7 +54,7 @@ class Model(ABC):
     name: str
     kind: Literal["simulated", "recorded", "live"]
     prices: tuple[float, float] | None = None  # dollars per million tokens read and written
-    is_vetted = False  # its replies are the kit's own, so a program in one may run without confinement
+    is_vetted = False  # its replies came with the course, so a program in one needs no sandbox
 
     @abstractmethod
     def complete(self, prompt: Prompt, samples: range) -> Completion:
@@ -70,47 +69,80 @@ class Model(ABC):
         """n replies, in one call. Inside a search the call goes on its bill."""
         return self._call(prompt, n).replies
 
-    def ask_and_read(self, prompt: Prompt, read: Callable[[str], Reading], n: int = 1) -> list[Reading]:
-        """`read` applied to each reply. On the bill, None, [] and a list with a None in it count as unreadable."""
+    def ask_and_read(
+        self, prompt: Prompt, read: Callable[[str], Reading], n: int = 1
+    ) -> list[Reading]:
+        """`read` applied to each reply. The bill counts the replies that it could not read."""
         call = self._call(prompt, n)
         readings = [read(reply) for reply in call.replies]
-        call.unreadable = sum(r is None or (isinstance(r, list) and (not r or None in r)) for r in readings)
+        call.unreadable = sum(map(_is_unreadable, readings))
         return readings
 
     def next_tokens(self, text: str, top: int = 10) -> dict[str, float]:
         """The likeliest tokens to follow this plain text, with their natural log-probabilities."""
         require_count("top", top)
-        return json.loads(self._call(TokenPrompt(text, "tokens", text, top), 1).replies[0])
+        (reply,) = self.ask(TokenPrompt(text, "tokens", text, top))
+        return json.loads(reply)
 
     def _call(self, prompt: Prompt, n: int) -> Call:
-        if not isinstance(prompt, Prompt):
-            raise BadInput('A model takes a Prompt, as in tl.Prompt(text, role="propose", state=state).')
-        require_count("The number of samples", n)
-        if n > MAX_SAMPLES:
-            raise BadInput(f"One call may ask for at most {MAX_SAMPLES:,} samples; this one asks for {n:,}.")
-        meter, about = current_meter(), str(prompt.state)
-        if meter.caps.dollars < math.inf and self.prices is None:
-            raise BadInput(f"max_dollars needs the prices of the {self}: load it with prices=(to read, to write).")
-        samples, call = meter.next_samples((prompt.role, about), n), None
+        _require_askable(prompt, n)
+        meter = current_meter()
+        if meter.is_capped("dollars") and self.prices is None:
+            raise BadInput(
+                f"max_dollars needs the prices of the {self}: "
+                "load it with prices=(to read, to write)."
+            )
+        samples = meter.next_samples((prompt.role, str(prompt.state)), n)
+        counts_only_calls = not meter.is_capped("tokens") and not meter.is_capped("dollars")
 
-        def most() -> Cost:
-            if self.kind == "simulated" and meter.caps.tokens == meter.caps.dollars == math.inf:
-                return Cost(calls=1)
+        def worst_case() -> Cost:
+            if self.kind == "simulated" and counts_only_calls:
+                return Cost(calls=1)  # which saves simulating each reply twice
             requests, read, written = self.worst_case(prompt, samples)
             return Cost(requests, read + written, self._dollars(read, written) or 0)
 
-        set_aside = meter.admit(most)
-        try:
-            texts, read, written, requests, thinking, remarks = self.complete(prompt, samples)
-            call = Call(repr(self), prompt.role, about, prompt.text, texts, read, written, requests=requests)
-            call.dollars, call.thinking, call.remarks = self._dollars(read, written), list(thinking), remarks or {}
-        finally:
-            meter.settle(set_aside, call)
-        current_turn().calls.append(call)
-        return call
+        return meter.pay_for(lambda: self._answer(prompt, samples), worst_case)
+
+    def _answer(self, prompt: Prompt, samples: range) -> Call:
+        texts, read, written, requests, thinking, remarks = self.complete(prompt, samples)
+        return Call(
+            model=repr(self),
+            role=prompt.role,
+            about=str(prompt.state),
+            prompt=prompt.text,
+            replies=texts,
+            prompt_tokens=read,
+            completion_tokens=written,
+            requests=requests,
+            dollars=self._dollars(read, written),
+            thinking=list(thinking),
+            remarks=remarks or {},
+        )
 
     def _dollars(self, read: int, written: int) -> float | None:
-        return (read * self.prices[0] + written * self.prices[1]) / 1e6 if self.prices else None
+        if not self.prices:
+            return None
+        price_to_read, price_to_write = self.prices
+        return (read * price_to_read + written * price_to_write) / 1e6
 
     def __repr__(self) -> str:
         return f"{self.kind} model ({self.name})"
+
+
+def _require_askable(prompt: Any, n: Any) -> None:
+    if not isinstance(prompt, Prompt):
+        raise BadInput(
+            'A model takes a Prompt, as in tl.Prompt(text, role="propose", state=state).'
+        )
+    require_count("The number of samples", n)
+    if n > MAX_SAMPLES:
+        raise BadInput(
+            f"One call may ask for at most {MAX_SAMPLES:,} samples; this one asks for {n:,}."
+        )
+
+
+def _is_unreadable(reading: Any) -> bool:
+    """None, an empty list, or a list with a None in it."""
+    if isinstance(reading, list):
+        return not reading or None in reading
+    return reading is None

@@ -18,7 +18,8 @@ class Overestimate(NamedTuple):
     true_cost: float
 
     def __str__(self) -> str:
-        return f"h({self.node}) = {_short(self.h)}, but the true cost from {self.node} is {_short(self.true_cost)}"
+        claim = f"h({self.node}) = {_short(self.h)}"
+        return f"{claim}, but the true cost from {self.node} is {_short(self.true_cost)}"
 
 
 class SteepEdge(NamedTuple):
@@ -47,44 +48,66 @@ class HeuristicAudit:
         return not self.steep_edges
 
     def __repr__(self) -> str:
-        lines = ["admissible" if self.admissible else "not admissible:", *(f"  {f}" for f in self.overestimates)]
-        lines += ["consistent" if self.consistent else "not consistent:", *(f"  {f}" for f in self.steep_edges)]
+        lines = ["admissible" if self.admissible else "not admissible:"]
+        lines += [f"  {fault}" for fault in self.overestimates]
+        lines.append("consistent" if self.consistent else "not consistent:")
+        lines += [f"  {fault}" for fault in self.steep_edges]
         return "\n".join(lines)
 
 
 def audit_heuristic(problem: Problem, h: Heuristic) -> HeuristicAudit:
-    """Admissible: h never exceeds the true cost. Consistent: along no edge does h drop by more than the edge costs."""
+    """Is h admissible, and is it consistent?
+
+    Admissible: h never exceeds the true cost.
+    Consistent: along no edge does h drop by more than the edge costs.
+    """
     estimate = checked_heuristic(problem, h)
     graph = _state_graph(problem)
-    goals = [state for state in graph if problem.is_goal(state)]
-    to_goal = nx.multi_source_dijkstra_path_length(graph.reverse(copy=False), goals) if goals else {}
-    true_cost = {state: to_goal.get(state, math.inf) for state in graph}
+    true_cost = _true_costs(problem, graph)
     value = {state: estimate(state) for state in graph}
-    return HeuristicAudit(
-        [Overestimate(s, value[s], true_cost[s]) for s in graph if _exceeds(value[s], true_cost[s])],
-        [
-            SteepEdge(u, v, value[u] - value[v], cost)
-            for u, v, cost in graph.edges(data="weight", default=1)
-            if _exceeds(value[u], cost + value[v])
-        ],
-        true_cost,
-    )
+
+    overestimates = []
+    for state in graph:
+        if _exceeds(value[state], true_cost[state]):
+            overestimates.append(Overestimate(state, value[state], true_cost[state]))
+
+    steep_edges = []
+    for u, v, cost in graph.edges(data="weight", default=1):
+        if _exceeds(value[u], cost + value[v]):
+            steep_edges.append(SteepEdge(u, v, value[u] - value[v], cost))
+
+    return HeuristicAudit(overestimates, steep_edges, true_cost)
+
+
+def _true_costs(problem: Problem, graph: nx.DiGraph) -> dict[Any, float]:
+    """Search backwards from all the goals at once."""
+    true_cost = dict.fromkeys(graph, math.inf)
+    goals = [state for state in graph if problem.is_goal(state)]
+    if goals:
+        backwards = graph.reverse(copy=False)
+        true_cost.update(nx.multi_source_dijkstra_path_length(backwards, goals))
+    return true_cost
 
 
 def _state_graph(problem: Problem) -> nx.DiGraph:
     if problem.graph is not None:
         return problem.graph.to_directed(as_view=True)
-    graph, waiting = nx.DiGraph(), [problem.start]
+    graph = nx.DiGraph()
     graph.add_node(problem.start)
+    waiting = [problem.start]
     while waiting:
         state = waiting.pop()
         for _, next_state, cost in problem.successors(state):
             if next_state not in graph:
                 waiting.append(next_state)
-            if not graph.has_edge(state, next_state) or cost < graph[state][next_state]["weight"]:
+            known = graph.get_edge_data(state, next_state)
+            if known is None or cost < known["weight"]:
                 graph.add_edge(state, next_state, weight=cost)
         if len(graph) > MAX_STATES:
-            raise BadInput(f"An audit visits every state, and this problem has over {MAX_STATES:,}. Try a smaller one.")
+            raise BadInput(
+                f"An audit visits every state, and this problem has over {MAX_STATES:,}. "
+                "Try a smaller one."
+            )
     return graph
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from tot_lab.errors import require_count
 from tot_lab.run import Node, Run
@@ -17,8 +17,8 @@ MAX_EXPANSIONS = 1_000_000
 @dataclass(frozen=True)
 class Strategy:
     name: str
-    priority: Callable[[Any], float]  # of a node; the lowest leaves the frontier first, and ties go to the older
-    reopens: bool = False  # whether a cheaper path has a state expanded again
+    priority: Callable[[Any], Any]  # of a node; the lowest leaves the frontier first
+    reopens: bool = False  # whether a state is expanded again when a cheaper path reaches it
 
 
 BFS = Strategy("BFS", lambda node: node.depth)
@@ -26,11 +26,20 @@ DFS = Strategy("DFS", lambda node: -node.depth)
 UCS = Strategy("UCS", lambda node: node.g, reopens=True)
 GREEDY = Strategy("Greedy", lambda node: node.h)
 ASTAR = Strategy("A*", lambda node: node.g + node.h, reopens=True)
+STRATEGIES = {strategy.name: strategy for strategy in (BFS, DFS, UCS, GREEDY, ASTAR)}
+
+
+class Options(TypedDict, total=False):
+    """What each search passes on to `search`."""
+
+    keep_repeats: bool
+    reopen: bool
+    max_expansions: int
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A Run keeps every node, so looking for garbage among them finds none and takes half of a big search's time."""
+def _garbage_collector_paused() -> Iterator[None]:
+    """A Run keeps every node. Looking for garbage among them would double a big search's time."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -40,7 +49,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
+@_garbage_collector_paused()
 def search(
     problem: Problem,
     strategy: Strategy,
@@ -50,21 +59,27 @@ def search(
     reopen: bool = True,
     max_expansions: int = MAX_EXPANSIONS,
 ) -> Run:
-    """`keep_repeats` gives plain Tree-Search, with no memory. `reopen=False` expands no state twice."""
+    """`keep_repeats` gives plain Tree-Search. `reopen=False` expands no state twice."""
     require_count("max_expansions", max_expansions)
     reopens = reopen and strategy.reopens
-    run = Run(strategy.name, {"keep_repeats": keep_repeats, "reopens": reopens}, problem=problem, heuristic=h)
-    frontier: list[tuple[float, int, float, Node]] = []
+    settings = {"keep_repeats": keep_repeats, "reopens": reopens}
+    run = Run(strategy.name, settings, problem=problem, heuristic=h)
+    frontier: list[tuple[float, int, float, Node]] = []  # a heap
     seen: dict[Any, float] = {}  # the g at which each state last left the frontier
 
     def is_new(state: Any, g: float) -> bool:
-        return keep_repeats or state not in seen or (reopens and g < seen[state])
+        earlier_g = seen.get(state)
+        if earlier_g is None or keep_repeats:
+            return True
+        return reopens and g < earlier_g
 
     def push(state: Any, parent: Node | None, action: str, g: float) -> Node:
         node = run.add(state, parent, action)
-        node.g, node.h = g, h(state) if h else None
+        node.g = g
+        if h:
+            node.h = h(state)
         node.priority = strategy.priority(node)
-        heappush(frontier, (node.priority, node.id, g, node))
+        heappush(frontier, (node.priority, node.id, g, node))  # the id gives a tie to the older
         return node
 
     push(problem.start, None, "", 0)
@@ -79,35 +94,36 @@ def search(
         if problem.is_goal(node.state):
             return run.finish(node)
         if expansions == max_expansions:
-            return run
+            return run  # with the status "budget"
         expansions += 1
-        steps = problem.successors(node.state)
-        run.expand(
-            node, [push(state, node, action, g + cost) for action, state, cost in steps if is_new(state, g + cost)]
-        )
+        children = []
+        for action, state, cost in problem.successors(node.state):
+            if is_new(state, g + cost):
+                children.append(push(state, node, action, g + cost))
+        run.expand(node, children)
     return run.finish(None)
 
 
-def bfs(problem: Problem, **options: Any) -> Run:
-    """Breadth-first search: the shallowest node first. Options: `keep_repeats`, `max_expansions`."""
+def bfs(problem: Problem, **options: Unpack[Options]) -> Run:
+    """Breadth-first search: the shallowest first. Options: `keep_repeats`, `max_expansions`."""
     return search(problem, BFS, **options)
 
 
-def dfs(problem: Problem, **options: Any) -> Run:
-    """Depth-first search: the deepest node first. Options: `keep_repeats`, `max_expansions`."""
+def dfs(problem: Problem, **options: Unpack[Options]) -> Run:
+    """Depth-first search: the deepest first. Options: `keep_repeats`, `max_expansions`."""
     return search(problem, DFS, **options)
 
 
-def ucs(problem: Problem, **options: Any) -> Run:
-    """Uniform-cost search (Dijkstra): the lowest g first. Options: `keep_repeats`, `max_expansions`."""
+def ucs(problem: Problem, **options: Unpack[Options]) -> Run:
+    """Uniform-cost search: the lowest g first. Options: `keep_repeats`, `max_expansions`."""
     return search(problem, UCS, **options)
 
 
-def greedy(problem: Problem, h: Heuristic, **options: Any) -> Run:
+def greedy(problem: Problem, h: Heuristic, **options: Unpack[Options]) -> Run:
     """Greedy best-first search: the lowest h first. Options: `keep_repeats`, `max_expansions`."""
     return search(problem, GREEDY, checked_heuristic(problem, h), **options)
 
 
-def astar(problem: Problem, h: Heuristic, **options: Any) -> Run:
+def astar(problem: Problem, h: Heuristic, **options: Unpack[Options]) -> Run:
     """A*: the lowest f = g + h first. Options: `reopen`, `keep_repeats`, `max_expansions`."""
     return search(problem, ASTAR, checked_heuristic(problem, h), **options)

@@ -1,5 +1,6 @@
 """What a search is asked: a problem and, for the informed strategies, a heuristic."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -8,6 +9,7 @@ import networkx as nx
 from tot_lab.errors import BadInput
 
 Heuristic = Mapping[Any, float] | Callable[[Any], float]
+MOST_NAMED = 8  # nodes in a message
 
 
 class Problem:
@@ -25,42 +27,47 @@ class Problem:
     ) -> None:
         if not isinstance(start, Hashable):
             raise BadInput(
-                f"The state {start!r} is a {type(start).__name__}, which can change. Use a tuple or a string."
+                f"The state {start!r} is a {type(start).__name__}, which can change. "
+                "Use a tuple or a string."
             )
-        self.start, self.is_goal = start, is_goal
-        self.actions, self.result, self.step_cost = actions, result, step_cost
+        self.start = start
+        self.actions = actions
+        self.result = result
+        self.is_goal = is_goal
+        self.step_cost = step_cost
 
     def successors(self, state: Any) -> Iterator[tuple[str, Any, float]]:
         """The name of each action, the state it leads to and its cost."""
         for action in self.actions(state):
             next_state = self.result(state, action)
             cost = self.step_cost(state, action, next_state)
-            if not _is_cost(cost):
+            if not _is_at_least(0, cost):
                 raise BadInput(
-                    f"The step {state!r} → {next_state!r} costs {cost!r}. A cost must be a number, 0 or more."
+                    f"The step {state!r} → {next_state!r} costs {cost!r}. "
+                    "A cost must be a number, 0 or more."
                 )
             yield str(action), next_state, cost
 
 
 class GraphProblem(Problem):
-    """Find a way through a networkx Graph or DiGraph. An edge costs its "weight", or 1. `goal` may be a set."""
+    """Find a way through a networkx Graph or DiGraph.
+
+    An edge costs its "weight", or 1 if it has none. `goal` may be a set.
+    """
 
     graph: nx.Graph
 
     def __init__(self, graph: nx.Graph, start: Hashable, goal: Any) -> None:
         if not isinstance(graph, nx.Graph) or graph.is_multigraph():
-            raise BadInput(f"graph must be a networkx Graph or DiGraph; got a {type(graph).__name__}.")
-        self.goals = list(goal) if isinstance(goal, set | list) else [goal]
-        for role, node in [("start", start), *(("goal", goal) for goal in self.goals)]:
-            if node not in graph:
-                raise BadInput(f"The {role} {node!r} is not in the graph, whose nodes are {_some(list(graph))}.")
-        self._edges = dict(graph.adjacency())  # the graph's own dicts, which are quicker than its views
-        for u, edges in self._edges.items():
-            for v, edge in edges.items():
-                if not _is_cost(weight := edge.get("weight", 1)):
-                    fault = "is negative" if _is_cost(weight, least=-float("inf")) else "is not a number"
-                    raise BadInput(f"The weight {weight!r} of the edge {u!r} → {v!r} {fault}. Use 0 or more.")
+            kind = type(graph).__name__
+            raise BadInput(f"graph must be a networkx Graph or DiGraph; got a {kind}.")
         self.graph = graph
+        self.goals = list(goal) if isinstance(goal, set | list) else [goal]
+        self._edges = dict(graph.adjacency())  # plain dicts, which are quicker than graph[state]
+        self._require_node("start", start)
+        for each_goal in self.goals:
+            self._require_node("goal", each_goal)
+        self._require_weights()
         super().__init__(
             start,
             actions=graph.neighbors,
@@ -70,37 +77,76 @@ class GraphProblem(Problem):
         )
 
     def successors(self, state: Any) -> Iterator[tuple[str, Any, float]]:
-        for neighbour, edge in (self._edges.get(state) or self.graph.adj[state]).items():
+        edges = self._edges.get(state)
+        if not edges:
+            edges = self.graph[state]  # the node may have joined the graph since
+        for neighbour, edge in edges.items():
             yield "", neighbour, edge.get("weight", 1)
+
+    def _require_node(self, role: str, node: Any) -> None:
+        if node not in self.graph:
+            nodes = _first_few(list(self.graph))
+            raise BadInput(f"The {role} {node!r} is not in the graph, whose nodes are {nodes}.")
+
+    def _require_weights(self) -> None:
+        for u, edges in self._edges.items():
+            for v, edge in edges.items():
+                weight = edge.get("weight", 1)
+                if not _is_at_least(0, weight):
+                    fault = "is negative" if _is_at_least(-math.inf, weight) else "is not a number"
+                    raise BadInput(
+                        f"The weight {weight!r} of the edge {u!r} → {v!r} {fault}. Use 0 or more."
+                    )
 
 
 def checked_heuristic(problem: Problem, h: Heuristic) -> Callable[[Any], float]:
     """h as a function that names any state for which it has no usable estimate."""
     if isinstance(h, Mapping):
-        if not hasattr(h, "__missing__") and (missing := [node for node in problem.graph or () if node not in h]):
-            raise BadInput(f"h has no value for {_some(missing)}. Give every node one; a goal's is 0.")
-        h = h.__getitem__
-    elif not callable(h):
+        _require_every_node(problem, h)
+        look_up = h.__getitem__
+    elif callable(h):
+        look_up = h
+    else:
         raise BadInput(f"h must be a dict or a function of a state; got {h!r}.")
 
     def estimate(state: Any) -> float:
         try:
-            value = h(state)
+            value = look_up(state)
         except KeyError as error:
-            raise BadInput(f"h has no value for {state!r}. Give every state one; a goal's is 0.") from error
-        if not _is_cost(value):
-            raise BadInput(f"h({state!r}) is {value!r}. It estimates a cost, so it must be a number, 0 or more.")
+            raise BadInput(
+                f"h has no value for {state!r}. Give every state one; a goal's is 0."
+            ) from error
+        if not _is_at_least(0, value):
+            raise BadInput(
+                f"h({state!r}) is {value!r}. "
+                "It estimates a cost, so it must be a number, 0 or more."
+            )
         return value
 
     return estimate
 
 
-def _is_cost(value: Any, least: float = 0) -> bool:
+def _require_every_node(problem: Problem, h: Mapping[Any, float]) -> None:
+    has_a_default = hasattr(h, "__missing__")  # as a defaultdict has
+    if problem.graph is None or has_a_default:
+        return
+    missing = [node for node in problem.graph if node not in h]
+    if missing:
+        raise BadInput(
+            f"h has no value for {_first_few(missing)}. Give every node one; a goal's is 0."
+        )
+
+
+def _is_at_least(least: float, value: Any) -> bool:
+    """False too for NaN, and for anything that is not a number."""
     try:
-        return value >= least  # false for NaN
+        return value >= least
     except TypeError:
         return False
 
 
-def _some(nodes: list[Any]) -> str:
-    return ", ".join(map(repr, nodes[:8])) + (f" and {len(nodes) - 8:,} more" if len(nodes) > 8 else "")
+def _first_few(nodes: list[Any]) -> str:
+    text = ", ".join(map(repr, nodes[:MOST_NAMED]))
+    if len(nodes) > MOST_NAMED:
+        text += f" and {len(nodes) - MOST_NAMED:,} more"
+    return text

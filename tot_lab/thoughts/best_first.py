@@ -3,10 +3,11 @@
 import math
 from heapq import heappop, heappush
 
+from tot_lab.bill import Call
 from tot_lab.errors import BadInput, require_between
 from tot_lab.models.meter import metered
 from tot_lab.models.model import Model
-from tot_lab.run import Run, itemise
+from tot_lab.run import Run
 from tot_lab.thoughts.explorer import prepare
 from tot_lab.thoughts.task import Evaluator, Generator, Task
 
@@ -26,12 +27,15 @@ def best_first(
 
     `g` counts the "steps" from the root, the "tokens" of the calls that generated them, or "none".
     """
-    if (g := str(g).strip().lower()) not in ("steps", "tokens", "none"):
+    g = str(g).strip().lower()
+    if g not in ("steps", "tokens", "none"):
         raise BadInput(f'g is "steps", "tokens" or "none"; got {g!r}.')
     require_between("weight", weight, 1e-9, 1e9)
     explorer = prepare("Best-first", task, model, generate, evaluate, T, g=g, weight=weight)
     run = explorer.run
-    frontier, seen = [(0.0, 0, 0, run.root)], {task.start}
+
+    frontier = [(0.0, 0, 0, run.root)]  # a heap of (f, id, cost so far, node)
+    seen = {task.start}
     with metered(run, **caps):
         while frontier:
             _, _, cost, node = heappop(frontier)
@@ -41,14 +45,25 @@ def best_first(
                     explorer.finish([node])
                     return run
                 continue
+
             calls_before = len(run.calls)
-            if children := run.merge(explorer.expand(node), seen):
-                seen.update(child.state for child in children)
-                cost += {"steps": 1, "tokens": itemise(run.calls[calls_before:]).tokens, "none": 0}[g]
-                explorer.score(children)
+            children = run.merge(explorer.expand(node), seen)
+            if not children:
+                continue
+            child_cost = cost + _step_cost(g, run.calls[calls_before:])
+            explorer.score(children)
             for child in children:
+                seen.add(child.state)
                 child.h = weight * math.log(1 / child.V) if child.V else math.inf
-                child.priority = round(cost + child.h, 9)  # so that equal sums tie exactly
-                heappush(frontier, (child.priority, child.id, cost, child))
+                child.priority = round(child_cost + child.h, 9)  # so that equal sums tie exactly
+                heappush(frontier, (child.priority, child.id, child_cost, child))
         explorer.finish([])
     return run
+
+
+def _step_cost(g: str, calls: list[Call]) -> int:
+    if g == "steps":
+        return 1
+    if g == "tokens":
+        return sum(call.tokens for call in calls)
+    return 0

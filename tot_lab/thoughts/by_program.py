@@ -5,40 +5,64 @@ import textwrap
 
 from tot_lab.models.chat_replies import split_thinking
 from tot_lab.models.meter import metered
-from tot_lab.models.model import Model, Prompt
+from tot_lab.models.model import Model
 from tot_lab.programs import MAX_CODE, ProgramResult, allowed_walls, run_program
-from tot_lab.run import Run
-from tot_lab.thoughts.chains import choose_answer
+from tot_lab.run import Node, Run
+from tot_lab.thoughts.chains import add_answer, take_the_commonest
 from tot_lab.thoughts.explorer import new_run, require_model
-from tot_lab.thoughts.task import Task
+from tot_lab.thoughts.task import Task, prompt_for
 
-_FENCED = re.compile(r"^[ \t]*(?:```|~~~)[ \t]*([\w+-]*)[^\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)|\Z)", re.S | re.M)
+_CODE_BLOCK = re.compile(
+    r"^[ \t]*(?:```|~~~)[ \t]*([\w+-]*)[^\n]*\n"  # the opening fence, and its language
+    r"(.*?)"  # the code
+    r"(?:^[ \t]*(?:```|~~~)|\Z)",  # the closing fence, or the end of a reply that was cut off
+    re.S | re.M,
+)
+_PYTHON = ("", "py", "python", "python3")
 
 
-def by_program(task: Task, model: Model, n: int = 1, *, unconfined: bool = False, **caps: float) -> Run:
+def by_program(
+    task: Task, model: Model, n: int = 1, *, unconfined: bool = False, **caps: float
+) -> Run:
     """Ask for n programs, run each with `run_program`, and take the commonest result."""
-    unconfined = require_model("Programs", model).is_vetted or unconfined
+    require_model("Programs", model)
+    if model.is_vetted:
+        unconfined = True
     allowed_walls(unconfined)  # refuse before paying for replies
-    run, start = new_run("Programs", task, n=n), task.start
+    run = new_run("Programs", task, n=n)
     with metered(run, **caps):
-        programs = model.ask_and_read(Prompt(task.prompt("program", start), "program", start), read_program, n)
-        results = {code: run_program(code, unconfined=unconfined) for code in dict.fromkeys(programs) if code}
+        programs = model.ask_and_read(prompt_for(task, "program", task.start), read_program, n)
+        results: dict[str | None, ProgramResult] = {None: ProgramResult("no answer")}
         leaves = []
         for code in programs:
-            result = results[code] if code else ProgramResult("no answer")
-            (program,) = run.expand(run.root, [run.add(code or "", run.root, "a program")])
-            program.text = "; ".join(filter(str.strip, (code or "none").splitlines()))
-            leaves += run.expand(program, [run.add(task.read_answer(result.answer or ""), program, "answer")])
-            leaves[-1].text = leaves[-1].state or (result.answer and "unreadable") or result.status
-        choose_answer(run, task, leaves)
+            if code and code not in results:
+                results[code] = run_program(code, unconfined=unconfined)
+            leaves.append(_add_program(run, task, code, results[code]))
+        take_the_commonest(run, leaves)
     return run
+
+
+def _add_program(run: Run, task: Task, code: str | None, result: ProgramResult) -> Node:
+    """Record a node for the program, and one below it for its result. Return the second."""
+    program = run.add(code or "", run.root, "a program")
+    lines = (code or "none").splitlines()
+    program.text = "; ".join(line for line in lines if line.strip())
+    run.expand(run.root, [program])
+    answer = task.read_answer(result.answer or "")
+    leaf = add_answer(run, task, answer, program)
+    if not answer:
+        leaf.text = "unreadable" if result.answer else result.status
+    return leaf
 
 
 def read_program(reply: str) -> str | None:
     """The first block of Python, even if it is cut off. With no block, the whole reply."""
     _, text = split_thinking(reply)
-    if text.count("```") == 1 and text.rstrip().endswith("```"):  # it went on from a fence that the prompt opened
-        text = text.rstrip().removesuffix("```")
-    blocks = [code for language, code in _FENCED.findall(text) if language.lower() in ("", "py", "python", "python3")]
-    code = textwrap.dedent(blocks[0] if blocks else text).strip()
+    if text.count("```") == 1 and text.rstrip().endswith("```"):
+        text = text.rstrip().removesuffix("```")  # it closes a fence that the prompt opened
+    for language, block in _CODE_BLOCK.findall(text):
+        if language.lower() in _PYTHON:
+            text = block
+            break
+    code = textwrap.dedent(text).strip()
     return code if 0 < len(code) <= MAX_CODE else None

@@ -1,4 +1,4 @@
-"""A task, a generator and an evaluator, bound to the Run that records them."""
+"""The steps that every search over thoughts is made of. Each is recorded in the search's Run."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -13,67 +13,68 @@ from tot_lab.thoughts.generators import propose_generator
 from tot_lab.thoughts.task import Evaluator, Generator, Task
 
 
-def new_run(algorithm: str, task: Task, **settings: Any) -> Run:
-    require_task(task)
-    run = Run(algorithm, settings, problem=task)
-    add_thought(run, task, task.start, None)
-    return run
-
-
-def add_thought(run: Run, task: Task, state: Any, parent: Node | None) -> Node:
-    node = run.add(state, parent, task.thought(state) if parent else "")
-    node.winnable, node.board = task.winnable(state), task.board(state)
-    if type(task).label is not Task.label:  # otherwise it is worked out only if the node is ever shown
-        node.text = task.label(state)
-    return node
-
-
-def generated(generate: Generator, state: Any) -> list[Any]:
-    children = generate(state)
-    if isinstance(children, str) or not isinstance(children, Iterable):
-        raise BadInput(f"A generator must return a list of states; for {state} it returned {children!r}.")
-    return list(children)
-
-
-def evaluated(evaluate: Evaluator, states: list[Any]) -> list[float]:
-    values = evaluate(states)
-    if not isinstance(values, Iterable) or len(values := list(values)) != len(states):
-        raise BadInput(f"An evaluator must return one V per state; for {len(states)} states it returned {values!r}.")
-    for state, value in zip(states, values):
-        require_between(f"V({state})", value)
-    return list(values)
-
-
 class Explorer:
+    """A task, a generator and an evaluator, and the Run that records what they do."""
+
     def __init__(self, run: Run, task: Task, generate: Generator, evaluate: Evaluator) -> None:
-        self.run, self.task, self.generate, self.evaluate = run, task, generate, evaluate
+        self.run = run
+        self.task = task
+        self.generate = generate
+        self.evaluate = evaluate
 
     def expand(self, *nodes: Node) -> list[Node]:
-        """The children of them all. A real model is asked about all at once."""
-        children, offers = [], as_they_come(self.offers, nodes)
-        with closing(offers):
-            for node, states in zip(nodes, offers):
-                children += self.adopt(node, states)
+        """Generate the children of these nodes. A real model is asked about all at once."""
+        children = []
+        with closing(as_they_come(self.next_states, nodes)) as states_of_each:
+            for node, states in zip(nodes, states_of_each):
+                children += self.add_children(node, states)
         return children
 
-    def offers(self, node: Node) -> list[Any]:
-        return generated(self.generate, node.state)
+    def next_states(self, node: Node) -> list[Any]:
+        """Ask the generator, and check what it returns."""
+        states = self.generate(node.state)
+        if isinstance(states, str) or not isinstance(states, Iterable):
+            raise BadInput(
+                "A generator must return a list of states; "
+                f"for {node.state} it returned {states!r}."
+            )
+        return list(states)
 
-    def adopt(self, node: Node, states: Sequence[Any]) -> list[Node]:
-        """Record these states as the node's children. An empty generation is recorded too."""
-        return self.run.expand(node, [add_thought(self.run, self.task, state, node) for state in states])
+    def add_children(self, node: Node, states: Sequence[Any]) -> list[Node]:
+        """Record these states as the node's children, even if there are none."""
+        children = [add_thought(self.run, self.task, state, node) for state in states]
+        return self.run.expand(node, children)
 
     def is_final(self, node: Node) -> bool:
+        """Whether no thought can follow: the node is T deep, or the task says so."""
         return node.depth >= self.run.settings["T"] or self.task.is_final(node.state)
 
+    def values(self, nodes: Sequence[Node]) -> list[float]:
+        """Ask the evaluator, and check what it returns."""
+        states = [node.state for node in nodes]
+        values: Any = self.evaluate(states)
+        if isinstance(values, Iterable):
+            values = list(values)
+        if not isinstance(values, list) or len(values) != len(states):
+            raise BadInput(
+                "An evaluator must return one V per state; "
+                f"for {len(states)} states it returned {values!r}."
+            )
+        for state, value in zip(states, values):
+            require_between(f"V({state})", value)
+        return values
+
     def score(self, nodes: Sequence[Node]) -> None:
-        self.run.score(nodes, evaluated(self.evaluate, [node.state for node in nodes]))
+        """Give each node its V."""
+        self.run.score(nodes, self.values(nodes))
 
     def check(self, nodes: Sequence[Node]) -> list[Node]:
-        """Those that pass the task's exact check."""
-        return self.run.record("check", nodes, [node for node in nodes if self.task.is_solved(node.state)])
+        """Return those that pass the task's exact check. No model is asked."""
+        passed = [node for node in nodes if self.task.is_solved(node.state)]
+        return self.run.record("check", nodes, passed)
 
     def finish(self, solved: Sequence[Node]) -> None:
+        """End the run as "solved", with the first of these nodes. With none, as "exhausted"."""
         if solved:
             self.run.finish(solved[0], self.task.answer(solved[0].state))
         else:
@@ -89,26 +90,62 @@ def prepare(
     T: int | None,
     **settings: Any,
 ) -> Explorer:
-    """What is not given comes from the task, and failing that from its propose and value prompts."""
+    """Start a Run that holds only the root, and fill in what the caller did not give.
+
+    A missing generator or evaluator is the task's own. If the task has none, the model is asked
+    with the task's propose and value prompts.
+    """
     run = new_run(algorithm, task, **settings)
-    run.settings["T"] = task.T if T is None else T
-    require_count("T", run.settings["T"], least=0)
-    model = model if isinstance(model, Model) else None
-    generate = generate or task.generator(model) or (propose_generator(task, model) if model else None)
-    evaluate = evaluate or task.evaluator(model) or (value_evaluator(task, model) if model else None)
+    if T is None:
+        T = task.T
+    require_count("T", T, least=0)
+    run.settings["T"] = T
+    if not isinstance(model, Model):
+        model = None
+    if generate is None:
+        generate = task.generator(model)
+    if generate is None and model:
+        generate = propose_generator(task, model)
+    if evaluate is None:
+        evaluate = task.evaluator(model)
+    if evaluate is None and model:
+        evaluate = value_evaluator(task, model)
     if generate is None or evaluate is None:
         raise BadInput(
-            f'{algorithm} needs a model, such as tl.load_model("simulated"), or both generate= and evaluate=.'
+            f'{algorithm} needs a model, such as tl.load_model("simulated"), '
+            "or both generate= and evaluate=."
         )
     return Explorer(run, task, generate, evaluate)
 
 
+def new_run(algorithm: str, task: Task, **settings: Any) -> Run:
+    require_task(task)
+    run = Run(algorithm, settings, problem=task)
+    add_thought(run, task, task.start, None)
+    return run
+
+
+def add_thought(run: Run, task: Task, state: Any, parent: Node | None) -> Node:
+    """Make a node, with all that the task knows about its state."""
+    thought = task.thought(state) if parent else ""
+    node = run.add(state, parent, thought)
+    node.winnable = task.winnable(state)
+    node.board = task.board(state)
+    if type(task).label is not Task.label:  # the usual label is worked out only if it is shown
+        node.text = task.label(state)
+    return node
+
+
 def require_task(task: Any) -> None:
     if not isinstance(task, Task):
-        raise BadInput(f'A search over thoughts needs a task, such as tl.Game24("4 9 10 13"); got {task!r}.')
+        raise BadInput(
+            f'A search over thoughts needs a task, such as tl.Game24("4 9 10 13"); got {task!r}.'
+        )
 
 
 def require_model(algorithm: str, model: Any) -> Model:
     if not isinstance(model, Model):
-        raise BadInput(f'{algorithm} needs a model, such as tl.load_model("simulated"); got {model!r}.')
+        raise BadInput(
+            f'{algorithm} needs a model, such as tl.load_model("simulated"); got {model!r}.'
+        )
     return model

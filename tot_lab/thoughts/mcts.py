@@ -4,16 +4,19 @@ import math
 from functools import partial
 
 from tot_lab.errors import require_between, require_count
+from tot_lab.models.caps import OutOfBudget
 from tot_lab.models.meter import metered
 from tot_lab.models.model import Model
-from tot_lab.models.together import OutOfBudget
-from tot_lab.run import Node, Run
-from tot_lab.thoughts.explorer import evaluated, prepare
+from tot_lab.run import Node, Run, value_of
+from tot_lab.thoughts.explorer import prepare
 from tot_lab.thoughts.task import Evaluator, Generator, Task
 
 
 def uct(parent: Node, c: float, child: Node) -> float:
-    return (child.V or 0) + c * math.sqrt(math.log(parent.visits) / child.visits) if child.visits else math.inf
+    """The child's mean reward, plus a bonus for having had few visits."""
+    if child.visits == 0:
+        return math.inf
+    return value_of(child) + c * math.sqrt(math.log(parent.visits) / child.visits)
 
 
 def mcts(
@@ -28,43 +31,60 @@ def mcts(
     evaluate: Evaluator | None = None,
     **caps: float,
 ) -> Run:
-    """Select, expand, simulate and back up. A node's V is its mean reward, and a reward is the evaluator's V.
+    """Select, expand, simulate and back up.
 
-    With `check`, a final state's reward is the exact check's, and the search ends when one passes or none is left.
+    A reward is the evaluator's value, and a node's V is its mean reward. With `check`, a final
+    state's reward comes from the exact check, and the search ends when one passes or none is left.
     """
     require_count("iterations", iterations)
     require_between("c", c, 0, 1e6)
     explorer = prepare("MCTS", task, model, generate, evaluate, T, c=c)
     run = explorer.run
-    children: dict[Node, list[Node]] = {}
-    unexplored = {run.root}
+    if not check:
+        run.settings["check"] = False
+    children: dict[Node, list[Node]] = {}  # of each node that has been expanded
+    unexplored = {run.root}  # made, but not yet expanded or checked
 
-    def select(node: Node) -> Node:
+    def select() -> Node:
+        node = run.root
         while children.get(node):
             node = max(children[node], key=partial(uct, node, c))  # a tie goes to the older
-        return run.record("select", node.lineage(), [node])[0]
+        run.record("select", node.lineage(), [node])
+        return node
 
     def expand(node: Node) -> Node:
-        if (node.visits or node is run.root) and node not in children and not explorer.is_final(node):
-            children[node] = run.merge(explorer.expand(node))
-            unexplored.symmetric_difference_update([node, *children[node]])
-        return (children.get(node) or [node])[0]
+        """A node gets its children at its second visit. Return the node to simulate from."""
+        is_first_visit = node.visits == 0 and node is not run.root
+        if is_first_visit or node in children or explorer.is_final(node):
+            return node
+        children[node] = run.merge(explorer.expand(node))
+        unexplored.remove(node)
+        unexplored.update(children[node])
+        return children[node][0] if children[node] else node
 
     def simulate(node: Node) -> float:
         if check and explorer.is_final(node):
             unexplored.discard(node)
             reward = float(task.is_solved(node.state))
-        else:  # a dead end is worth 0
-            reward = 0.0 if node in children else float(evaluated(explorer.evaluate, [node.state])[0])
+        elif node in children:
+            reward = 0.0  # a dead end: it was expanded, and has no child
+        else:
+            reward = float(explorer.values([node])[0])
         run.record("simulate", [node], detail=reward)
         return reward
 
     with metered(run, **caps):
         for _ in range(iterations):
-            leaf = expand(select(run.root))
-            run.backup(leaf, reward := simulate(leaf))
-            if check and (not unexplored or (reward and explorer.is_final(leaf))):
-                explorer.finish(explorer.check([leaf]) if reward else [])
+            leaf = expand(select())
+            reward = simulate(leaf)
+            run.backup(leaf, reward)
+            if not check:
+                continue
+            if reward and explorer.is_final(leaf):
+                explorer.finish(explorer.check([leaf]))
+                return run
+            if not unexplored:
+                explorer.finish([])
                 return run
         raise OutOfBudget("iterations")
     return run

@@ -4,21 +4,27 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from tot_lab.errors import BadInput
-from tot_lab.models.model import Model
+from tot_lab.models.model import Model, Prompt
 
-Generator = Callable[[Any], Iterable[Any]]  # a state in; the states one thought further out
-Evaluator = Callable[[list[Any]], Sequence[float]]  # states in; a V from 0 to 1 for each out
+Generator = Callable[[Any], Iterable[Any]]  # from a state to the states one thought further
+Evaluator = Callable[[list[Any]], Sequence[float]]  # from states to a V for each, 0 to 1
 
 
 class Task:
-    """A start state, the number of thoughts T in a solution, and the exact check of a finished state.
+    """A start state, the number of thoughts T in a solution, and the exact check of a final state.
 
-    That is enough for generators and evaluators of your own. A task that a model works on is a subclass that adds
-    prompts and readers. States must be hashable; equal ones are merged.
+    That is enough for generators and evaluators of your own. A task that a model works on is a
+    subclass that adds prompts and readers. States must be hashable; equal ones are merged.
     """
 
-    def __init__(self, start: Any, T: int, is_solved: Callable[[Any], bool] = lambda state: False) -> None:
-        self.start, self.T, self.is_solved = start, T, is_solved
+    stand_in: Any = None  # a StandIn subclass, which answers this task's prompts in the simulator
+
+    def __init__(
+        self, start: Any, T: int, is_solved: Callable[[Any], bool] = lambda state: False
+    ) -> None:
+        self.start = start
+        self.T = T
+        self.is_solved = is_solved
 
     def generator(self, model: Model | None) -> Generator | None:
         """What a search uses unless it is given one. With None, that is a propose prompt."""
@@ -33,7 +39,7 @@ class Task:
         return False
 
     def is_valid(self, state: Any) -> bool:
-        """Whether the state keeps the task's rules, however good or poor it is. A graph's `validate` asks."""
+        """Whether the state keeps the task's rules, however poor it is. For a graph's plan."""
         return True
 
     def split(self, state: Any, parts: int) -> list[Any]:
@@ -57,7 +63,7 @@ class Task:
         return str(state)
 
     def winnable(self, state: Any) -> bool | None:
-        """Whether a solution lies below this state, if an oracle knows. Only the truth overlay reads it."""
+        """Whether a solution lies below this state, if an oracle knows. No search reads it."""
         return None
 
     def prompt(self, role: str, state: Any) -> str:
@@ -68,7 +74,7 @@ class Task:
         raise self._lacks("reader of steps")
 
     def read_revision(self, reply: str, state: Any) -> list[Any]:
-        """As read_steps, for a reply that rewrites the last thought of `state`. By default it rewrites the whole."""
+        """As read_steps, for a reply that rewrites the last thought. By default, the only one."""
         return self.read_steps(reply, self.start)
 
     def feedback(self, state: Any) -> str | None:
@@ -76,7 +82,7 @@ class Task:
         return None if self.is_solved(state) else "It fails the check."
 
     def read_chain(self, reply: str) -> list[Any]:
-        """The states along the reply's steps. By default, each line that holds a legal step is the next one."""
+        """The states along the reply's steps. By default, one for each line with a legal step."""
         chain = [self.start]
         for line in reply.splitlines():
             chain += self.read_steps(line, chain[-1])[:1]
@@ -90,4 +96,13 @@ class Task:
         raise self._lacks("check of answers")
 
     def _lacks(self, part: str) -> BadInput:
-        return BadInput(f"This task has no {part}, so a model cannot work on it. Pass generate= and evaluate=.")
+        return BadInput(
+            f"This task has no {part}, so a model cannot work on it. Pass generate= and evaluate=."
+        )
+
+
+def prompt_for(task: Task, role: str, state: Any, text: str | None = None) -> Prompt:
+    """The task's own wording for this role and state, unless `text` is given."""
+    if text is None:
+        text = task.prompt(role, state)
+    return Prompt(text, role, state, task=task)

@@ -1,12 +1,13 @@
 """The two searches of Yao et al. (2023). Their `caps` are max_calls, max_tokens and max_dollars."""
 
 from tot_lab.errors import require_between, require_count
+from tot_lab.models.caps import OutOfBudget
 from tot_lab.models.meter import metered
-from tot_lab.models.model import Model, Prompt
-from tot_lab.models.together import OutOfBudget
+from tot_lab.models.model import Model
 from tot_lab.run import Node, Run
 from tot_lab.thoughts.explorer import Explorer, prepare, require_model
-from tot_lab.thoughts.task import Evaluator, Generator, Task
+from tot_lab.thoughts.generators import sample_steps
+from tot_lab.thoughts.task import Evaluator, Generator, Task, prompt_for
 
 
 def tot_bfs(
@@ -21,35 +22,44 @@ def tot_bfs(
     evaluate: Evaluator | None = None,
     **caps: float,
 ) -> Run:
-    """Keep the b best states of each level, less any under `relative` times the best V.
+    """Keep the b best states of each level, but none under `relative` times the best V.
 
     With `synthesise`, one last call writes the answer from the best survivor.
     """
     require_count("b", b)
     require_between("relative", relative)
     explorer = prepare("ToT-BFS", task, model, generate, evaluate, T, b=b)
-    run, writer = explorer.run, require_model("A synthesis", model) if synthesise else None
-    run.settings |= {"relative": relative} if relative else {}
+    run = explorer.run
+    writer = require_model("A synthesis", model) if synthesise else None
+    if relative:
+        run.settings["relative"] = relative
+
     with metered(run, **caps):
         beam = last_beam(explorer, b, relative)
-        explorer.finish(explorer.check(_synthesis(explorer, writer, beam[0]) if writer else beam))
+        if writer:
+            beam = _synthesis(explorer, writer, beam[0])
+        explorer.finish(explorer.check(beam))
     return run
 
 
 def last_beam(explorer: Explorer, b: int, relative: float = 0) -> list[Node]:
+    """Generate, evaluate and select, one level at a time."""
     run = explorer.run
     beam = [run.root]
-    while not all(map(explorer.is_final, beam)) and (candidates := run.merge(explorer.expand(*beam))):
+    while not all(explorer.is_final(node) for node in beam):
+        children = explorer.expand(*beam)
+        candidates = run.merge(children)
+        if not candidates:
+            break
         explorer.score(candidates)
         beam = run.keep(candidates, b, relative)
     return beam
 
 
 def _synthesis(explorer: Explorer, model: Model, best: Node) -> list[Node]:
-    task, state = explorer.task, best.state
-    prompt = Prompt(task.prompt("synthesis", state), "synthesis", state)
-    (steps,) = model.ask_and_read(prompt, lambda reply: task.read_steps(reply, state))
-    return explorer.adopt(best, steps[:1])
+    prompt = prompt_for(explorer.task, "synthesis", best.state)
+    states = sample_steps(model, prompt, explorer.task.read_steps)
+    return explorer.add_children(best, states)
 
 
 def tot_dfs(
@@ -65,31 +75,51 @@ def tot_dfs(
     evaluate: Evaluator | None = None,
     **caps: float,
 ) -> Run:
-    """Descend into the best child first, prune at V <= v_th, and back up from dead ends and from leaves.
+    """Visit the best child first, and prune each child with V <= v_th.
 
-    It visits at most `max_steps` states below the root. Without `backtrack` it follows one branch.
+    After a dead end or a final state, back up and go on. It goes on even after a solution, unless
+    `stop_when_solved`; the answer is the first one found. It visits at most `max_steps` states
+    below the root. Without `backtrack` it follows one branch.
     """
     require_between("v_th", v_th)
     require_count("max_steps", max_steps, least=0)
     explorer = prepare("ToT-DFS", task, model, generate, evaluate, T, v_th=v_th)
     run = explorer.run
-    run.settings |= {} if backtrack else {"backtrack": False}
+    if not backtrack:
+        run.settings["backtrack"] = False
+
     solved: list[Node] = []
+    stack = [run.root]  # the last node in it is visited next
+    previous = None
+    visits = 0
     with metered(run, **caps):
-        stack, last, steps = [run.root], None, -1
-        while stack and not (solved and stop_when_solved):
-            if (steps := steps + 1) > max_steps:
+        while stack:
+            if visits > max_steps:  # not >=, since the visit to the root is free
                 raise OutOfBudget("max_steps")
+            visits += 1
             node = stack.pop()
-            if node.parent and node.parent is not last:
-                run.backtrack(node.parent)
-            run.take(last := node)
+            if node.parent and node.parent is not previous:
+                run.backtrack(node.parent)  # for the player; popping the stack has backed up
+            run.take(node)
+            previous = node
+
             if explorer.is_final(node):
                 solved += explorer.check([node])
-            elif children := run.merge(explorer.expand(node)):
-                explorer.score(children)
-                stack += reversed(run.prune(children, v_th)[: None if backtrack else 1])
+                if solved and stop_when_solved:
+                    break
+                continue
+
+            children = run.merge(explorer.expand(node))
+            if not children:
+                continue
+            explorer.score(children)
+            survivors = run.prune(children, v_th)  # best first
+            if not backtrack:
+                survivors = survivors[:1]
+            stack += reversed(survivors)  # so that the best is on top
         explorer.finish(solved)
-    if solved:  # a verified answer stands even if the budget ran out later
+
+    # A cap leaves the block above before its last line. A solution found by then still counts.
+    if solved:
         explorer.finish(solved)
     return run

@@ -6,10 +6,11 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from tot_lab.errors import BadInput
-from tot_lab.models.meter import MAX_CALLS, metered
-from tot_lab.models.together import OutOfBudget
+from tot_lab.models.caps import MAX_CALLS, OutOfBudget
+from tot_lab.models.meter import metered
 from tot_lab.run import Event, Node, Run, ranked
-from tot_lab.thoughts.explorer import Explorer, evaluated, new_run
+from tot_lab.thoughts.explorer import Explorer, new_run
+from tot_lab.thoughts.loop_source import LoopSource
 from tot_lab.thoughts.task import Evaluator, Generator, Task
 
 MAX_STEPS = 100_000  # stops a loop that never ends and never calls a model
@@ -26,76 +27,102 @@ def watch(
     max_dollars: float = math.inf,
     **settings: Any,
 ) -> Run:
-    """Call `loop(task.start, generate, evaluate, **settings)`, which returns its final states, and record what it did.
+    """Call `loop(task.start, generate, evaluate, **settings)`, and record what it does.
 
-    The loop tells the kit nothing. A state counts as kept if the loop later expands it or returns it.
+    The loop returns its final states. It tells the kit nothing else, so a state counts as kept if
+    the loop later expands it or returns it.
     """
     run = new_run(getattr(loop, "__name__", "your loop"), task, **settings)
     explorer = Explorer(run, task, generate, evaluate)
     finder = _NodeFinder(run)
+    source = LoopSource(loop)
 
     def watched_generate(state: Any) -> list[Any]:
-        return [child.state for child in finder.meet(explorer.expand(finder.find(state)))]
+        children = explorer.expand(finder.find(state))
+        source.mark(run.events[-1])
+        finder.remember(children)
+        return [child.state for child in children]
 
     def watched_evaluate(states: Iterable[Any]) -> list[float]:
         nodes = finder.find_each(states)
-        values = evaluated(evaluate, [node.state for node in nodes])
+        values = explorer.values(nodes)
         if nodes:
             run.score(nodes, values)
+            source.mark(run.events[-1])
         return values
 
-    try:
-        inspect.signature(loop).bind(task.start, generate, evaluate, **settings)
-    except TypeError as error:
-        wanted = ", ".join(["start", "generate", "evaluate", *settings])
-        raise BadInput(f"watch calls the loop with ({wanted}), and that does not fit: {error}.") from None
+    _require_signature(loop, settings)
     with metered(run, max_calls=max_calls, max_tokens=max_tokens, max_dollars=max_dollars):
         result = loop(task.start, watched_generate, watched_evaluate, **settings)
-        if result is None:
-            raise BadInput(f"{run.algorithm} returned nothing. End it by returning its final states, as a list.")
-        if not run.events and result not in ([task.start], task.start):
-            raise BadInput(f"{run.algorithm} never called the generate that it was given, so there is nothing to draw.")
-        survivors = finder.find_each(result if isinstance(result, list | set) else [result])
-        run.events = _with_choices(run.events, survivors)
-        explorer.finish(explorer.check(survivors))
-        _remark_on_slips(run, task)
+        returned = finder.find_each(_returned_states(result, run, task))
+        run.events = _with_choices(run.events, returned)
+        explorer.finish(explorer.check(returned))
+        source.mark_return(run.events[-1])
+        _print_likely_slips(run, task, returned)
+    run.watched_code = source.code_for(run.events)
     return run
 
 
-def _remark_on_slips(run: Run, task: Task) -> None:
-    if len(run.nodes) > 1 and not any(event.verb == "score" for event in run.events):
-        print(f"{run.algorithm} never called the evaluate that it was given, so its tree shows no values and no beam.")
-    if run.nodes[-1].depth == task.T and not run.events[-1].nodes:
-        print(f"{run.algorithm} reached the last level and returned no state. Return the last beam, as a list.")
+def _require_signature(loop: Callable[..., Any], settings: dict[str, Any]) -> None:
+    names = ["start", "generate", "evaluate"]
+    try:
+        inspect.signature(loop).bind(*names, **settings)
+    except TypeError as error:
+        wanted = ", ".join([*names, *settings])
+        raise BadInput(
+            f"watch calls the loop with ({wanted}), and that does not fit: {error}."
+        ) from None
+
+
+def _returned_states(result: Any, run: Run, task: Task) -> Iterable[Any]:
+    if result is None:
+        raise BadInput(
+            f"{run.algorithm} returned nothing. End it by returning its final states, as a list."
+        )
+    if not run.events and result not in ([task.start], task.start):
+        raise BadInput(
+            f"{run.algorithm} never called the generate that it was given, "
+            "so there is nothing to draw."
+        )
+    return result if isinstance(result, list | set) else [result]
+
+
+def _print_likely_slips(run: Run, task: Task, returned: list[Node]) -> None:
+    has_scores = any(event.verb == "score" for event in run.events)
+    if len(run.nodes) > 1 and not has_scores:
+        print(
+            f"{run.algorithm} never called the evaluate that it was given, "
+            "so its tree shows no values."
+        )
+    if run.nodes[-1].depth == task.T and not returned:
+        print(
+            f"{run.algorithm} reached the last level and returned no state. "
+            "Return the last beam, as a list."
+        )
 
 
 class _NodeFinder:
-    """Which node does the loop mean by this state? Equal states can be in several."""
+    """Which node does the loop mean by this state? Several nodes can hold equal states."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.holders: dict[Any, list[Node]] = {run.root.state: [run.root]}
+        self.nodes_with: dict[Any, list[Node]] = {run.root.state: [run.root]}
 
-    def meet(self, nodes: list[Node]) -> list[Node]:
+    def remember(self, nodes: list[Node]) -> None:
         for node in nodes:
-            self.holders.setdefault(node.state, []).append(node)
-        return nodes
+            self.nodes_with.setdefault(node.state, []).append(node)
 
     def find(self, state: Any, taken: Iterable[Node] = ()) -> Node:
+        """Prefer a node that is not taken, then this very object, then the deepest, the oldest."""
         if len(self.run.events) > MAX_STEPS:
             raise OutOfBudget("the limit on steps")
-        if not isinstance(state, Hashable) or state not in self.holders:
-            if whole := next((known for known in self.holders if isinstance(known, tuple) and state in known), None):
-                raise BadInput(
-                    f"{state} is one item of the state [{whole}], so a state was used where a list of states belongs. "
-                    "The beam is a list, evaluate takes a list, and [:b] keeps a list where [b] picks one state."
-                )
-            raise BadInput(
-                f"{state!r} is not a state that generate returned. "
-                "Pass generate one state and evaluate a list of states, and return states without their values."
-            )
-        free = [node for node in self.holders[state] if node not in taken] or self.holders[state]
-        return min(free, key=lambda node: (node.state is not state, -node.depth, node.id))
+        if not isinstance(state, Hashable) or state not in self.nodes_with:
+            raise self._unknown(state)
+
+        def preference(node: Node) -> tuple[bool, bool, int, int]:
+            return node in taken, node.state is not state, -node.depth, node.id
+
+        return min(self.nodes_with[state], key=preference)
 
     def find_each(self, states: Iterable[Any]) -> list[Node]:
         nodes: list[Node] = []
@@ -103,26 +130,62 @@ class _NodeFinder:
             nodes.append(self.find(state, taken=nodes))
         return nodes
 
+    def _unknown(self, state: Any) -> BadInput:
+        for known in self.nodes_with:
+            if isinstance(known, tuple) and state in known:
+                return BadInput(
+                    f"{state} is one item of the state [{known}], so a state was used where a "
+                    "list of states belongs. The beam is a list, evaluate takes a list, and [:b] "
+                    "keeps a list where [b] picks one state."
+                )
+        return BadInput(
+            f"{state!r} is not a state that generate returned. Pass generate one state and "
+            "evaluate a list of states, and return states without their values."
+        )
 
-def _with_choices(events: list[Event], survivors: list[Node]) -> list[Event]:
-    """Add the merges and the selections that the loop made out of sight."""
-    used = {event.nodes[0] for event in events if event.verb == "expand"}.union(survivors)
-    scored = {node for event in events if event.verb == "score" for node in event.nodes}
-    told: list[Event] = []
-    children: list[Node] = []
-    batch: list[Node] = []
-    for event, following in zip(events, [*events[1:], None]):
+
+def _with_choices(events: list[Event], returned: list[Node]) -> list[Event]:
+    """Add the choices that the loop made out of sight, as merge and keep events.
+
+    A choice among new nodes shows only when the loop expands one of them, or returns.
+    """
+    used = set(returned)
+    scored: set[Node] = set()
+    for event in events:
         if event.verb == "expand":
-            told.append(event)
-            children += event.result
-            continue
-        judged = {node.state for node in children if node in scored}
-        distinct = [node for node in children if node in scored or node in used or node.state not in judged]
-        if len(distinct) < len(children):
-            told.append(Event("merge", children, distinct, told[-1].calls))
+            used.update(event.nodes)
+        else:
+            scored.update(event.nodes)
+
+    told: list[Event] = []
+    new_nodes: set[Node] = set()  # made since the last choice
+    unscored: list[Node] = []  # made since the last choice, or the last call to evaluate
+
+    def add_merge() -> None:
+        """A node that is never scored or used, though an equal one is, was merged into it."""
+        scored_states = {node.state for node in new_nodes if node in scored}
+        repeats = {node for node in unscored if node.state in scored_states} - scored - used
+        if repeats:
+            distinct = [node for node in unscored if node not in repeats]
+            told.append(Event("merge", tuple(unscored), distinct, told[-1].calls))
+            new_nodes.difference_update(repeats)
+        unscored.clear()
+
+    def add_keep() -> None:
+        add_merge()
+        if new_nodes:
+            candidates = sorted(new_nodes, key=lambda node: node.id)
+            kept = [node for node in ranked(candidates) if node in used]
+            told.append(Event("keep", candidates, kept, told[-1].calls))
+        new_nodes.clear()
+
+    for event in events:
+        if event.verb == "score":
+            add_merge()
+        elif event.nodes[0] in new_nodes:
+            add_keep()
         told.append(event)
-        children, batch = [], batch + list(event.nodes)
-        if following is None or following.verb != "score":
-            told.append(Event("keep", batch, [node for node in ranked(batch) if node in used], event.calls))
-            batch = []
+        new_nodes.update(event.result)
+        unscored += event.result
+    add_keep()
     return told

@@ -1,6 +1,7 @@
 # The public names. Editors read this file, and so does __init__.py.
 
 from tot_lab.backends import load_model as load_model
+from tot_lab.descriptions.registry import describe_algorithm as describe_algorithm
 from tot_lab.errors import BadInput as BadInput
 from tot_lab.errors import ModelError as ModelError
 from tot_lab.experiments.compare import compare as compare
@@ -28,6 +29,7 @@ from tot_lab.tasks.game24.game import puzzles as puzzles
 from tot_lab.tasks.running_totals import running_totals as running_totals
 from tot_lab.tasks.sorting import Sorting as Sorting
 from tot_lab.tasks.sorting import digit_lists as digit_lists
+from tot_lab.tasks.stand_in import StandIn as StandIn
 from tot_lab.tasks.word_problems import WordProblem as WordProblem
 from tot_lab.tasks.word_problems import word_problems as word_problems
 from tot_lab.tasks.writing.briefs import Outline as Outline

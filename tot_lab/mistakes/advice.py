@@ -1,0 +1,75 @@
+"""For each misconception: what the student did, and what the rule is."""
+
+ADVICE = {
+    "stack for queue": (
+        "You took the deepest node, as a stack does. That is DFS; BFS takes the oldest."
+    ),
+    "queue for stack": (
+        "You took the oldest node, as a queue does. That is BFS; DFS takes the deepest."
+    ),
+    "goal test on generation": (
+        "You stopped when the goal was made. It is tested only when it leaves the frontier."
+    ),
+    "children reversed": ("You took the children last to first. Here the first child goes first."),
+    "ties to the newer": ("You gave a tie to the newer node. Here it goes to the older one."),
+    "ties by name": (
+        "You broke a tie alphabetically. Here it goes to the node that joined the frontier first."
+    ),
+    "seen on generation": (
+        "You counted a state as seen once it joined the frontier, as some books do. "
+        "Here it is seen only when it leaves, so it can join twice."
+    ),
+    "stale entries listed": (
+        "You listed a stale entry. A node whose state has been expanded already is skipped."
+    ),
+    "path for order": (
+        "You gave the path. The question asks for every state in the order it leaves the frontier."
+    ),
+    "costs ignored": (
+        "You took the shallowest node, as breadth-first search does, and left the costs out."
+    ),
+    "last step for g": (
+        "You used the cost of the last step alone. g is the sum of all the steps from the start."
+    ),
+    "h without g": (
+        "You ordered by h alone, which is greedy search. A* adds the cost so far: f = g + h."
+    ),
+    "g without h": ("You ordered by g alone, which is uniform-cost search, and left h out."),
+    "g added to h": ("You ordered by g + h, which is A*. Greedy search looks at h alone."),
+    "h summed along the path": (
+        "You built on the parent's f, so every h along the way was added in. Build on its g."
+    ),
+    "no reopening": (
+        "You skipped a state because it had been seen. "
+        "A* expands it again if the new path is cheaper."
+    ),
+    "best b per parent": (
+        "You kept the best b children of each parent. The beam is the best b of the whole level."
+    ),
+    "best child per parent": (
+        "You kept each parent's best child. "
+        "The beam is the best b of the whole level, and they may share a parent."
+    ),
+    "pruned parents expanded": (
+        "You chose among all the nodes of a level. A pruned node's children are never made."
+    ),
+    "lowest V first": ("You preferred the lowest V. V is a value and no cost, so high is good."),
+    "equal to v_th kept": (
+        "You kept a node whose V equals v_th. To survive it must be above v_th."
+    ),
+    "no pruning": (
+        "You visited nodes at or under v_th. Those are pruned, with all that lies below them."
+    ),
+    "children unsorted": ("You visited the children in the order drawn. The best V goes first."),
+    "best of the whole frontier": (
+        "You jumped to the best node anywhere, which is best-first search. "
+        "Depth-first search finishes a branch before it backs up."
+    ),
+    "stop at the first leaf": (
+        "You stopped at the first leaf. The search records it, backs up and goes on."
+    ),
+    "no depth limit": (
+        "You went on below depth T. "
+        "There the search records the state, and goes on with its siblings."
+    ),
+}

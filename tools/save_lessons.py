@@ -1,7 +1,7 @@
-"""Run lessons and save them as a reader should find them: `python tools/save_lessons.py [NOTEBOOK ...]`.
+"""Run lessons and save them for readers: `python tools/save_lessons.py [NOTEBOOK ...]`.
 
-They run without the paper's logs, which may not be committed even in an output. Each widget leaves only its still
-picture, since a saved widget says "model not found" once its kernel is gone.
+They run without the paper's logs, which may not be committed even in an output. Each view leaves
+only its still picture: a notebook from somebody else is not trusted, so its scripts would not run.
 """
 
 import os
@@ -13,6 +13,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from tot_lab.experiments.paper_files import FOLDER_VARIABLE
+from tot_lab.views.view import still_only
 
 LESSONS = Path(__file__).resolve().parents[1] / "notebooks"
 METADATA = {
@@ -28,7 +29,8 @@ def run_and_save(path: Path) -> None:
     notebook.metadata = METADATA
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+            if "text/html" in output.get("data", {}):
+                output.data["text/html"] = still_only(output.data["text/html"])
     nbformat.write(notebook, path)
 
 

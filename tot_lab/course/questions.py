@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from IPython.display import Markdown, display
 
+from tot_lab.bill import count
 from tot_lab.course import forms
 from tot_lab.course.feedback import Blank, Feedback, Wrong, quoted
 from tot_lab.course.guard import is_stub
@@ -16,7 +17,6 @@ from tot_lab.course.variants import random_run
 from tot_lab.errors import BadInput, require_between
 from tot_lab.run import Run
 from tot_lab.search.problems import GraphProblem
-from tot_lab.views.frames import count
 from tot_lab.views.trace import Trace
 
 if TYPE_CHECKING:

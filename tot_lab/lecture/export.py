@@ -12,6 +12,8 @@ from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments.formatters import HtmlFormatter
 
+from tot_lab.views.condorcet import CondorcetSliders
+from tot_lab.views.heuristic_editor import HeuristicEditor
 from tot_lab.views.player import Player
 from tot_lab.views.trace import Trace
 
@@ -20,7 +22,7 @@ TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(FOLDER), autoescap
 
 
 class _Renderer(IPythonRenderer):
-    """It marks maths for KaTeX, and points each link at the site's copy. A link with no copy is left as text."""
+    """It marks maths for KaTeX. A link goes to the site's copy, or with no copy becomes text."""
 
     def __init__(self, places: Mapping[str, str], attachments: Any) -> None:
         super().__init__(escape=False, exclude_anchor_links=True, attachments=attachments)
@@ -45,17 +47,25 @@ def export(notebook: Any, template: str, places: Mapping[str, str], **links: str
     def markdown(source: str, attachments: Any = None) -> Any:
         return MarkdownWithMath(renderer=_Renderer(places, attachments)).render(source)
 
-    exporter = HTMLExporter(template_file=template, extra_template_paths=[str(FOLDER)], filters={"prose": markdown})
+    exporter = HTMLExporter(
+        template_file=template, extra_template_paths=[str(FOLDER)], filters={"prose": markdown}
+    )
     colours = HtmlFormatter(style="xcode").get_style_defs(".highlight")
-    return exporter.from_notebook_node(notebook, {"title": title_of(notebook), "colours": colours, **links})[0]
+    resources = {"title": title_of(notebook), "colours": colours, **links}
+    page, _ = exporter.from_notebook_node(notebook, resources)
+    return page
 
 
 def title_of(notebook: Any) -> str:
-    lines = (line for cell in notebook.cells if cell.cell_type == "markdown" for line in cell.source.splitlines())
-    return next((line[2:].replace("\\", "") for line in lines if line.startswith("# ")), "Untitled")
+    for cell in notebook.cells:
+        if cell.cell_type != "markdown":
+            continue
+        for line in cell.source.splitlines():
+            if line.startswith("# "):
+                return line.removeprefix("# ").replace("\\", "")
+    return "Untitled"
 
 
 def views_script() -> str:
-    """The widgets' own scripts. Each defines `mount`, so each gets a scope."""
-    scopes = (f"{view.__name__}: (() => {{ {view.script()}; return mount; }})()" for view in (Player, Trace))
-    return f"const VIEWS = {{ {', '.join(scopes)} }};\n"
+    """The same scripts that a notebook's outputs carry."""
+    return "".join(view.loader() for view in (Player, Trace, HeuristicEditor, CondorcetSliders))

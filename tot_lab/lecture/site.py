@@ -16,7 +16,6 @@ from tot_lab.errors import BadInput
 from tot_lab.lecture.export import TEMPLATES, export, title_of, views_script
 from tot_lab.lecture.outputs import prepare_outputs
 from tot_lab.overwriting import LIST_OF_FILES, OutputFolder
-from tot_lab.views.view import style_sheet
 
 FIRST_LIST = "tot-lab-site.txt"  # the list of a site's files, as the first release kept it
 CELL_SECONDS = 600
@@ -123,4 +122,4 @@ def _run(path: Path) -> Any:
 def _static_files() -> dict[str, bytes]:
     folder = Path(__file__).with_name("static")
     files = {f"static/{f.relative_to(folder).as_posix()}": f.read_bytes() for f in folder.rglob("*") if f.is_file()}
-    return files | {"static/views.js": views_script().encode(), "static/views.css": style_sheet().encode()}
+    return files | {"static/views.js": views_script().encode()}

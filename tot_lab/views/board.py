@@ -10,10 +10,12 @@ SQUARE = 28
 
 def draw_board(rows: Sequence[str]) -> Element:
     drawing = canvas(SQUARE * max(map(len, rows)), SQUARE * len(rows))
-    drawing.set("aria-label", "The board: " + ", ".join(row.replace(" ", "_") for row in rows))
+    in_words = ", ".join(row.replace(" ", "_") for row in rows)
+    drawing.set("aria-label", f"The board: {in_words}")
     for y, row in enumerate(rows):
         for x, character in enumerate(row):
-            square = add(drawing, "g", "tl-square", transform=f"translate({x * SQUARE} {y * SQUARE})")
+            place = f"translate({x * SQUARE} {y * SQUARE})"
+            square = add(drawing, "g", "tl-square", transform=place)
             add(square, "rect", width=SQUARE, height=SQUARE)
             add(square, "text", "", character, x=SQUARE / 2, y=SQUARE / 2 + 6)
     return drawing

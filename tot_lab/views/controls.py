@@ -1,33 +1,53 @@
-"""Sliders above a report that Python redraws. They are native inputs, since ipywidgets' sliders have no labels."""
+"""A view with sliders. The browser works out what they show, so they need no kernel."""
 
+import secrets
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 from tot_lab.views.svg import asset
-from tot_lab.views.view import browser_widget
+from tot_lab.views.view import ScriptedView, browser_widget
 
 Control = dict[str, Any]
-Report = tuple[str, list[tuple[str, str]]]  # a picture's HTML, and lines of (tone, text)
 
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> Control:
-    return {"label": label, "value": value, "input": {"type": "range", "min": low, "max": high, "step": step}}
+    attributes = {"type": "range", "min": low, "max": high, "step": step}
+    return {"label": label, "value": value, "input": attributes}
 
 
 def tick_box(label: str, value: bool) -> Control:
-    return {"label": label, "value": value, "input": {"type": "checkbox"}}
+    return {"label": label, "value": bool(value), "input": {"type": "checkbox"}}
 
 
-def control_panel(controls: list[Control], respond: Callable[[list[Any]], Report]) -> Any:
-    """`respond` gets the controls' values, at the start and at each change."""
+class SliderView(ScriptedView):
+    """Its `data` holds the "controls". While the kernel lives, the Python object follows them."""
 
-    def redraw(_: Any = None) -> None:
-        picture, lines = respond(panel.values)
-        panel.report = [picture, "".join(f'<p class="tl-{tone}">{escape(line)}</p>' for tone, line in lines)]
+    invitation = "Run this cell for the sliders."
 
-    script = asset("core.js") + asset("controls.js")
-    panel = browser_widget(script, controls=controls, values=[each["value"] for each in controls], report=[])
-    panel.observe(redraw, "values")
-    redraw()
-    return panel
+    def follower(self) -> Callable[[list[Any]], None]:
+        """A function that takes the values of the controls, and updates this object."""
+        raise NotImplementedError
+
+    def output(self, link: str = "") -> str:
+        # This widget is never displayed, so the saved output holds no reference that could break.
+        return super().output(self.widget().link)
+
+    def widget(self) -> Any:
+        data = self.data
+        follow = self.follower()
+        values = [control["value"] for control in data["controls"]]
+        widget = browser_widget(
+            self.script() + asset("link.js"),
+            data=data,
+            controls=data["controls"],
+            link=secrets.token_hex(8),
+            values=values,
+            followed=values,  # tells the browser that Python is still there
+        )
+
+        def on_change(change: Any) -> None:
+            follow(widget.values)
+            widget.followed = widget.values
+
+        widget.observe(on_change, "values")
+        return widget

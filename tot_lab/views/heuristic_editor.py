@@ -1,93 +1,152 @@
-"""Drag a node's h, and see A*'s path, its cost and the audit change."""
+"""Drag a node's h, and see A*'s path, its cost and the audit change.
+
+This file makes the still picture. static/heuristic_editor.js does the same while the sliders move.
+"""
 
 import math
+from collections.abc import Callable
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from tot_lab.errors import BadInput
 from tot_lab.run import Run
 from tot_lab.search.audit import audit_heuristic
 from tot_lab.search.classical import astar, ucs
 from tot_lab.search.problems import GraphProblem, Heuristic, checked_heuristic
-from tot_lab.views.controls import Report, control_panel, slider, tick_box
+from tot_lab.views.controls import Control, SliderView, slider, tick_box
 from tot_lab.views.state_graph import GraphDrawer
 from tot_lab.views.svg import markup, number, still_picture
-from tot_lab.views.view import View
 
 MAX_SLIDERS = 30
 MOST_FAULTS_LISTED = 3
 
 
-def heuristic_editor(problem: GraphProblem, h: Heuristic, *, reopen: bool = True) -> "HeuristicEditor":
+def heuristic_editor(
+    problem: GraphProblem, h: Heuristic, *, reopen: bool = True
+) -> "HeuristicEditor":
     """Its `.h` and `.run` follow the sliders. The `h` passed in is left as it was."""
     return HeuristicEditor(problem, h, reopen)
 
 
-class HeuristicEditor(View):
+class HeuristicEditor(SliderView):
+    scripts = ("controls.js", "heuristic_editor.js")
+    title = "A* with your h"
+
     def __init__(self, problem: GraphProblem, h: Heuristic, reopen: bool) -> None:
-        self.problem, self.reopen, self.drawer = problem, reopen, GraphDrawer(problem, with_h=True)
+        self.problem = problem
+        self.reopen = reopen
+        self.drawer = GraphDrawer(problem, with_h=True)
         if len(problem.graph) > MAX_SLIDERS:
-            raise BadInput(f"The editor has a slider for each node, up to {MAX_SLIDERS}; this graph has more.")
+            raise BadInput(
+                f"The editor has a slider for each node, up to {MAX_SLIDERS}; this graph has more."
+            )
         estimate = checked_heuristic(problem, h)
         self.h = {state: estimate(state) for state in problem.graph}
         self.best = ucs(problem)
+        self.slider_states = sorted(self.h, key=str)
 
     @property
     def run(self) -> Run:
         return astar(self.problem, self.h, reopen=self.reopen)
 
     def picture(self) -> str:
-        drawing, lines = self._examine()
-        return still_picture(drawing, [text for _, text in lines] + ["Run this cell in Jupyter for the sliders."])
+        return still_picture(self.drawing(), self._report())
 
     def __repr__(self) -> str:
-        return "\n".join(text for _, text in self._examine()[1])
+        return "\n".join(self._report())
 
-    def widget(self) -> Any:
+    @property
+    def data(self) -> dict[str, Any]:
+        ids = self.drawer.ids
+        true_cost = audit_heuristic(self.problem, self.h).true_cost
+        states = []
+        for state in self.problem.graph:
+            steps = self.problem.successors(state)
+            states.append(
+                {
+                    "label": str(state),
+                    "slider": self.slider_states.index(state),
+                    "h": _for_json(self.h[state]),
+                    "trueCost": _for_json(true_cost[state]),
+                    "isGoal": bool(self.problem.is_goal(state)),
+                    "steps": [[ids[target], _for_json(cost)] for _, target, cost in steps],
+                }
+            )
+        drawing = self.drawer.draw(self.h.__getitem__)
+        drawing.set("aria-label", self.drawer.in_words())  # without h, which will change
+        return {
+            "title": self.title,
+            "controls": [*self._sliders(), tick_box("Reopen on a cheaper path", self.reopen)],
+            "needsPython": "its .h and .run no longer follow the sliders",
+            "drawing": markup(drawing),
+            "states": states,
+            "start": ids[self.problem.start],
+            "isDirected": self.problem.graph.is_directed(),
+            "mostFaultsListed": MOST_FAULTS_LISTED,
+        }
+
+    def follower(self) -> Callable[[list[Any]], None]:
+        opening = dict(self.h)
+        sliders = self._sliders()
+
+        def follow(values: list[Any]) -> None:
+            *estimates, self.reopen = values
+            self.h = dict(opening)  # an infinite h stays so until its slider moves
+            for state, value, control in zip(self.slider_states, estimates, sliders):
+                if value != control["value"]:
+                    self.h[state] = value
+
+        return follow
+
+    def drawing(self) -> Element:
+        run = self.run
+        audit = audit_heuristic(self.problem, self.h)
+        return self.drawer.draw(
+            self.h.__getitem__,
+            status=dict.fromkeys(run.order, "done") | dict.fromkeys(run.path, "path"),
+            path=run.path,
+            faults={fault.node for fault in audit.overestimates},
+            faulty_edges={(fault.source, fault.target) for fault in audit.steep_edges},
+        )
+
+    def _sliders(self) -> list[Control]:
         true_costs = audit_heuristic(self.problem, self.h).true_cost.values()
         finite = [value for value in (*self.h.values(), *true_costs) if math.isfinite(value)]
-        top, opening = math.ceil(1.5 * max(*finite, 1)), dict(self.h)
-        states = sorted(self.h, key=str)
+        top = math.ceil(1.5 * max([*finite, 1]))
         step = 0.5 if top > 5 else 0.1
-        sliders = [slider(f"h({state})", float(min(opening[state], top)), 0, top, step) for state in states]
+        return [
+            slider(f"h({state})", float(min(self.h[state], top)), 0, top, step)
+            for state in self.slider_states
+        ]
 
-        def respond(values: list[Any]) -> Report:
-            *estimates, self.reopen = values
-            moved = {s: value for s, value, first in zip(states, estimates, sliders) if value != first["value"]}
-            self.h = opening | moved  # an infinite h stays so until its slider moves
-            drawing, lines = self._examine()
-            drawing.set("role", "img")
-            return markup(drawing), lines
-
-        return control_panel([*sliders, tick_box("Reopen on a cheaper path", self.reopen)], respond)
-
-    def _examine(self) -> tuple[Any, list[tuple[str, str]]]:
-        run, audit = self.run, audit_heuristic(self.problem, self.h)
-        drawing = self.drawer.draw(
-            self.h.__getitem__,
-            dict.fromkeys(run.order, "done") | dict.fromkeys(run.path, "path"),
-            run.path,
-            {fault.node for fault in audit.overestimates},
-            {(fault.source, fault.target) for fault in audit.steep_edges},
-        )
-        return drawing, [
+    def _report(self) -> list[str]:
+        run = self.run
+        audit = audit_heuristic(self.problem, self.h)
+        return [
             self._verdict(run),
-            ("note", f"Left the frontier: {', '.join(map(str, run.order))}."),
+            f"Left the frontier: {', '.join(map(str, run.order))}.",
             _audit_line("admissible", audit.overestimates),
             _audit_line("consistent", audit.steep_edges),
         ]
 
-    def _verdict(self, run: Run) -> tuple[str, str]:
+    def _verdict(self, run: Run) -> str:
         if run.cost is None or self.best.cost is None:
-            return "note", "No path leads to the goal."
+            return "No path leads to the goal."
         found = f"A* returns {' → '.join(map(str, run.path))}, cost {number(run.cost)}"
         if math.isclose(run.cost, self.best.cost):
-            return "good", f"✓ {found}: the cheapest."
-        return "bad", f"✕ {found}. The cheapest costs {number(self.best.cost)}."
+            return f"✓ {found}: the cheapest."
+        return f"✕ {found}. The cheapest costs {number(self.best.cost)}."
 
 
-def _audit_line(quality: str, faults: list[Any]) -> tuple[str, str]:
+def _audit_line(quality: str, faults: list[Any]) -> str:
     if not faults:
-        return "good", f"✓ h is {quality}."
-    listed = [*map(str, faults[:MOST_FAULTS_LISTED])]
-    listed += [f"and {len(faults) - len(listed)} more"] * (len(faults) > len(listed))
-    return "bad", f"✕ h is not {quality}: {'; '.join(listed)}."
+        return f"✓ h is {quality}."
+    listed = [str(fault) for fault in faults[:MOST_FAULTS_LISTED]]
+    if len(faults) > MOST_FAULTS_LISTED:
+        listed.append(f"and {len(faults) - MOST_FAULTS_LISTED} more")
+    return f"✕ h is not {quality}: {'; '.join(listed)}."
+
+
+def _for_json(value: float) -> float | str:
+    """JSON has no infinity, but JavaScript's Number() reads this word."""
+    return float(value) if math.isfinite(value) else "Infinity"

@@ -1,4 +1,4 @@
-"""Graphviz places the boxes. It is given sizes and numbers only, so no label ever passes through DOT."""
+"""Graphviz places the boxes. It gets only sizes and numbers, so no label passes through DOT."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -31,28 +31,48 @@ class Layout(NamedTuple):
     routes: list[Route]  # one per edge, in order; empty for a tree, whose edges need no routing
 
 
-def lay_out(sizes: Mapping[int, Point], edges: Sequence[tuple[int, int]], *, is_tree: bool, gap: float) -> Layout:
+def lay_out(
+    sizes: Mapping[int, Point], edges: Sequence[tuple[int, int]], *, is_tree: bool, gap: float
+) -> Layout:
     """Left to right, with the children of each node from top to bottom in the order of `edges`."""
-    spacing = {"nodesep": "0.07", "splines": "false"} if is_tree else {"nodesep": "0.3"}
-    dot = graphviz.Digraph(
-        graph_attr={"rankdir": "LR", "ordering": "out", "ranksep": str(gap / POINTS_PER_INCH), **spacing},
-        node_attr={"label": "", "fixedsize": "true", "shape": "box" if is_tree else "ellipse"},
-        edge_attr={"dir": "none"},
-    )
-    for node, (width, height) in sizes.items():
-        dot.node(str(node), width=str(width / POINTS_PER_INCH), height=str(height / POINTS_PER_INCH))
-    for index, (tail, head) in enumerate(edges):
-        dot.edge(str(tail), str(head), None if is_tree else _ROOM_FOR_A_WEIGHT, id=str(index))
-    placed = json.loads(pygraphviz.AGraph(string=dot.source).draw(prog="dot", format="json0"))
+    graph = pygraphviz.AGraph(string=_dot_source(sizes, edges, is_tree, gap))
+    placed = json.loads(graph.draw(prog="dot", format="json0"))
     _, _, width, height = map(float, placed["bb"].split(","))
 
     def point(text: str) -> Point:
         x, y = map(float, text.split(","))
-        return x, round(height - y, 1)
+        return x, round(height - y, 1)  # Graphviz has y up, and SVG has y down
 
     boxes = {}
     for item in placed["objects"]:
-        (x, y), (w, h) = point(item["pos"]), sizes[int(item["name"])]
-        boxes[int(item["name"])] = Box(round(x - w / 2, 1), round(y - h / 2, 1), w, h)
-    routed = [] if is_tree else sorted(placed.get("edges", []), key=lambda edge: int(edge["id"]))
-    return Layout(width, height, boxes, [Route([*map(point, e["pos"].split())], point(e["lp"])) for e in routed])
+        node = int(item["name"])
+        x, y = point(item["pos"])
+        w, h = sizes[node]
+        boxes[node] = Box(round(x - w / 2, 1), round(y - h / 2, 1), w, h)
+    routes = []
+    if not is_tree:
+        for edge in sorted(placed.get("edges", []), key=lambda edge: int(edge["id"])):
+            curve = [point(text) for text in edge["pos"].split()]
+            routes.append(Route(curve, point(edge["lp"])))
+    return Layout(width, height, boxes, routes)
+
+
+def _dot_source(
+    sizes: Mapping[int, Point], edges: Sequence[tuple[int, int]], is_tree: bool, gap: float
+) -> str:
+    spacing = {"nodesep": "0.07", "splines": "false"} if is_tree else {"nodesep": "0.3"}
+    dot = graphviz.Digraph(
+        graph_attr={"rankdir": "LR", "ordering": "out", "ranksep": _inches(gap), **spacing},
+        node_attr={"label": "", "fixedsize": "true", "shape": "box" if is_tree else "ellipse"},
+        edge_attr={"dir": "none"},
+    )
+    for node, (width, height) in sizes.items():
+        dot.node(str(node), width=_inches(width), height=_inches(height))
+    label = None if is_tree else _ROOM_FOR_A_WEIGHT
+    for index, (tail, head) in enumerate(edges):
+        dot.edge(str(tail), str(head), label, id=str(index))
+    return dot.source
+
+
+def _inches(points: float) -> str:
+    return str(points / POINTS_PER_INCH)

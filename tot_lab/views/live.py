@@ -9,54 +9,76 @@ from typing import Any
 from IPython import get_ipython
 from IPython.display import HTML, display
 
-from tot_lab.run import Call, Run, itemise
-from tot_lab.views.narration import narrate
-from tot_lab.views.svg import still_picture
-from tot_lab.views.tree import draw_tree, drawable, unfolded
+from tot_lab.bill import Call, itemise
+from tot_lab.run import Run
+from tot_lab.views.folding import drawable, unfolded
+from tot_lab.views.narration import last_status, narrate
+from tot_lab.views.svg import asset, still_picture
+from tot_lab.views.tree import draw_tree
 
 REDRAW_SECONDS = 0.25
+# Each redraw replaces this. So if it stays, as in a notebook saved meanwhile, Python has gone.
+_IF_PYTHON_GOES = (
+    '<p class="tl-silence"><small>If the seconds stop counting, the kernel is gone. '
+    "Then run this cell again.</small></p>"
+    f"<script>{asset('silence.js')}</script>"
+)
 
 
 class LiveView:
     """In a terminal it is one line, and in a log it is nothing."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.began, self._drawn_at = run, time.monotonic(), 0.0
-        self._picture, self._events, self._shown = "", -1, ""
-        self._cell: Any = display(HTML(""), display_id=True) if hasattr(get_ipython(), "kernel") else None
+        self.run = run
+        self.began = time.monotonic()
+        self._drawn_at = 0.0
+        self._events_drawn = -1
+        self._picture = ""
+        self._line = ""
+        self._cell: Any = None
+        if hasattr(get_ipython(), "kernel"):
+            self._cell = display(HTML(""), display_id=True)
 
     def update(self, answered: Sequence[Call], waiting: int) -> None:
-        if time.monotonic() - self._drawn_at < REDRAW_SECONDS and self._events == len(self.run.events):
+        now = time.monotonic()
+        has_grown = self._events_drawn != len(self.run.events)
+        if now - self._drawn_at < REDRAW_SECONDS and not has_grown:
             return
-        self._drawn_at, has_grown, self._events = (
-            time.monotonic(),
-            self._events != len(self.run.events),
-            len(self.run.events),
-        )
-        line = f"Waiting for {waiting} after {self._drawn_at - self.began:.0f} s. So far: {itemise(list(answered))}."
-        if self._cell and (has_grown or line != self._shown):
-            self._picture = self._draw() if has_grown else self._picture
-            self._show(f"{line} Interrupt the kernel (■) to stop, and keep what is found.")
+        self._drawn_at = now
+        self._events_drawn = len(self.run.events)
+        bill = itemise(list(answered))
+        line = f"Waiting for {waiting} after {now - self.began:.0f} s. So far: {bill}."
+        if self._cell and has_grown:
+            self._picture = self._draw()
+        if self._cell and (has_grown or line != self._line):
+            advice = "Interrupt the kernel (■) to stop, and keep what is found."
+            self._show(f"{line} {advice}", _IF_PYTHON_GOES)
         elif not self._cell and sys.stderr.isatty():
             print(f"\r{line[:79]:<79}", end="", file=sys.stderr)
-        self._shown = line
+        self._line = line
 
     def close(self) -> None:
         if self._cell and self.run.stopped_by == "an interrupt":
             self._picture = self._draw()
-            self._show(f"Interrupted after {self.run.bill}. The run is kept, with the status 'budget'.")
+            self._show(
+                f"Interrupted after {self.run.bill}. The run is kept, with the status 'budget'."
+            )
         elif self._cell:
             self._cell.update(HTML(""))
         elif sys.stderr.isatty():
             print("\r" + " " * 79, end="\r", file=sys.stderr)
 
-    def _show(self, line: str) -> None:
+    def _show(self, line: str, footnote: str = "") -> None:
         text = f'<p class="tl-live mathjax_ignore tex2jax_ignore" role="status">{escape(line)}</p>'
-        self._cell.update(HTML(f'{text}<div style="max-height:420px;overflow:auto">{self._picture}</div>'))
+        picture = f'<div style="max-height:420px;overflow:auto">{self._picture}</div>'
+        self._cell.update(HTML(text + footnote + picture))
 
     def _draw(self) -> str:
+        """The nodes that the search went on with, and those of their children that still wait."""
         nodes, last_id = drawable(self.run)
-        status = {node: value for frame in narrate(self.run, last_id) for node, value in frame.changes.items()}
-        shown = set(unfolded(self.run, nodes))
-        nodes = [node for node in nodes if node in shown or (status.get(node) == "open" and node.parent in shown)]
-        return still_picture(draw_tree(self.run, nodes, status), [f"{self.run.algorithm}, live model: the tree so far"])
+        status = last_status(narrate(self.run, last_id))
+        used = set(unfolded(self.run, nodes))
+        waiting = {node for node in nodes if status.get(node) == "open" and node.parent in used}
+        shown = [node for node in nodes if node in used or node in waiting]
+        caption = f"{self.run.algorithm}, live model: the tree so far"
+        return still_picture(draw_tree(self.run, shown, status), [caption])

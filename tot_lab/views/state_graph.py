@@ -10,11 +10,11 @@ import networkx as nx
 
 from tot_lab.errors import BadInput
 from tot_lab.search.problems import GraphProblem, Heuristic, checked_heuristic
-from tot_lab.views.layout import Point, lay_out
+from tot_lab.views.layout import Point, Route, lay_out
 from tot_lab.views.svg import add, canvas, clipped, number, still_picture, text_width
 from tot_lab.views.view import View
 
-MAX_GRAPH_PARTS = 400  # nodes and edges; routing more takes Graphviz minutes, and nobody could read it
+MAX_GRAPH_PARTS = 400  # nodes and edges; more take Graphviz minutes, and cannot be read
 
 
 class GraphDrawer:
@@ -22,19 +22,20 @@ class GraphDrawer:
 
     def __init__(self, problem: GraphProblem, with_h: bool) -> None:
         if not is_drawable(problem):
-            raise BadInput(f"Only a GraphProblem with at most {MAX_GRAPH_PARTS} nodes and edges in all can be drawn.")
-        graph, start = problem.graph, problem.start
-        self.graph, self.start, self.goals = graph, start, problem.goals
-        self.ids = {state: index for index, state in enumerate(graph)}
-        self.edges = list(graph.edges)
-        if not graph.is_directed():  # point each edge away from the start, so that the picture reads left to right
-            rank = {state: i for i, state in enumerate([*nx.bfs_tree(graph, start), *graph][::-1])}
-            self.edges = [(u, v) for u in graph for v in graph[u] if rank[u] >= rank[v]]
-        least = 56 if with_h else 40
-        sizes = {
-            i: (max(least, 1.2 * text_width(clipped(str(s)), 14) + 16), least - 6 * with_h) for s, i in self.ids.items()
-        }
-        self.layout = lay_out(sizes, [(self.ids[u], self.ids[v]) for u, v in self.edges], is_tree=False, gap=34)
+            raise BadInput(
+                f"Only a GraphProblem with at most {MAX_GRAPH_PARTS} nodes and edges in all "
+                "can be drawn."
+            )
+        self.graph = problem.graph
+        self.start = problem.start
+        self.goals = problem.goals
+        self.ids = {state: index for index, state in enumerate(self.graph)}
+        self.edges = _edges_left_to_right(self.graph, self.start)
+        weights = [weight for _, _, weight in self.graph.edges(data="weight")]
+        self.is_weighted = any(weight is not None for weight in weights)
+        sizes = {index: _size(state, with_h) for state, index in self.ids.items()}
+        edges = [(self.ids[u], self.ids[v]) for u, v in self.edges]
+        self.layout = lay_out(sizes, edges, is_tree=False, gap=34)
 
     def draw(
         self,
@@ -45,44 +46,98 @@ class GraphDrawer:
         faulty_edges: Collection[tuple[Any, Any]] = (),
     ) -> Element:
         drawing = canvas(self.layout.width, self.layout.height + 14)
-        directed, weighted = self.graph.is_directed(), any(w is not None for *_, w in self.graph.edges(data="weight"))
-        drawing.set("aria-label", self._in_words(weighted, h))
+        drawing.set("aria-label", self.in_words(h))
         walked = set(pairwise(path))
         for (u, v), route in zip(self.edges, self.layout.routes):
-            ways = {(u, v)} if directed else {(u, v), (v, u)}
+            ways = {(u, v)} if self.graph.is_directed() else {(u, v), (v, u)}
+            is_on_path = not ways.isdisjoint(walked)
             is_faulty = not ways.isdisjoint(faulty_edges)
-            link = add(drawing, "g", "tl-link" + " tl-path" * bool(ways & walked) + " tl-fault" * is_faulty)
-            first, *rest = (f"{x} {y}" for x, y in route.curve)
-            add(link, "path", "tl-edge", d=f"M{first}C{' '.join(rest)}")
-            if directed:
-                add(link, "path", "tl-arrow", d="M0 0L-10 -4.5L-10 4.5Z", transform=_pointing(*route.curve[-2:]))
-            weight = number(self.graph[u][v].get("weight", 1)) * weighted + " !" * is_faulty
-            add(link, "text", "tl-weight", weight, x=route.label_at[0], y=route.label_at[1] + 4)
-        for state, index in self.ids.items():
-            kind = f"tl-node tl-state tl-{(status or {}).get(state, 'unseen')}" + " tl-fault" * (state in faults)
-            x, y, width, height = self.layout.boxes[index]
-            node = add(drawing, "g", kind, data_id=index, transform=f"translate({x + width / 2} {y + height / 2})")
-            add(node, "ellipse", "tl-box", rx=width / 2, ry=height / 2)
-            add(node, "text", "tl-label", clipped(str(state)), y=-3 if h else 5)
-            if h:
-                add(node, "text", "tl-score", f"h {number(h(state))}" + " !" * (state in faults), y=13)
-            if role := "start" if state == self.start else "goal" if state in self.goals else "":
-                add(node, "text", "tl-role", role, y=height / 2 + 14)
+            self._draw_edge(drawing, u, v, route, is_on_path, is_faulty)
+        status = status or {}
+        for state in self.graph:
+            self._draw_state(drawing, state, h, status.get(state, "unseen"), state in faults)
         return drawing
 
-    def _in_words(self, weighted: bool, h: Callable[[Any], float] | None) -> str:
-        def way(state: Any, edge: Mapping[str, Any]) -> str:
-            return f"{state} at cost {number(edge.get('weight', 1))}" if weighted else str(state)
+    def in_words(self, h: Callable[[Any], float] | None = None) -> str:
+        goals = " or ".join(sorted(map(str, self.goals)))
+        sentences = [f"A graph from {self.start} to {goals}."]
+        for state in self.graph:
+            subject = f"{state}, with h {number(h(state))}," if h else str(state)
+            ways = [self._way_in_words(state, neighbour) for neighbour in self.graph[state]]
+            sentences.append(f"{subject} leads to {', '.join(ways) or 'nothing'}.")
+        return " ".join(sentences)
 
-        told = [f"A graph from {self.start} to {' or '.join(sorted(map(str, self.goals)))}."]
-        for state, edges in self.graph.adjacency():
-            onward = ", ".join(way(*each) for each in edges.items()) or "nothing"
-            told.append(f"{state}{f', with h {number(h(state))},' if h else ''} leads to {onward}.")
-        return " ".join(told)
+    def _way_in_words(self, u: Any, v: Any) -> str:
+        return f"{v} at cost {self._weight(u, v)}" if self.is_weighted else str(v)
+
+    def _weight(self, u: Any, v: Any) -> str:
+        return number(self.graph[u][v].get("weight", 1))
+
+    def _draw_edge(
+        self, drawing: Element, u: Any, v: Any, route: Route, is_on_path: bool, is_faulty: bool
+    ) -> None:
+        kind = "tl-link"
+        label = self._weight(u, v) if self.is_weighted else ""
+        if is_on_path:
+            kind += " tl-path"
+        if is_faulty:
+            kind += " tl-fault"
+            label += " !"
+        link = add(drawing, "g", kind, data_from=self.ids[u], data_to=self.ids[v])
+        first, *rest = (f"{x} {y}" for x, y in route.curve)
+        add(link, "path", "tl-edge", d=f"M{first}C{' '.join(rest)}")
+        if self.graph.is_directed():
+            pointing = _pointing(*route.curve[-2:])
+            add(link, "path", "tl-arrow", d="M0 0L-10 -4.5L-10 4.5Z", transform=pointing)
+        x, y = route.label_at
+        add(link, "text", "tl-weight", label, x=x, y=y + 4)
+
+    def _draw_state(
+        self,
+        drawing: Element,
+        state: Any,
+        h: Callable[[Any], float] | None,
+        status: str,
+        is_faulty: bool,
+    ) -> None:
+        kind = f"tl-node tl-state tl-{status}"
+        warning = ""
+        if is_faulty:
+            kind += " tl-fault"
+            warning = " !"
+        x, y, width, height = self.layout.boxes[self.ids[state]]
+        centre = f"translate({x + width / 2} {y + height / 2})"
+        node = add(drawing, "g", kind, data_id=self.ids[state], transform=centre)
+        add(node, "ellipse", "tl-box", rx=width / 2, ry=height / 2)
+        add(node, "text", "tl-label", clipped(str(state)), y=-3 if h else 5)
+        if h:
+            add(node, "text", "tl-score", f"h {number(h(state))}{warning}", y=13)
+        if state == self.start:
+            add(node, "text", "tl-role", "start", y=height / 2 + 14)
+        elif state in self.goals:
+            add(node, "text", "tl-role", "goal", y=height / 2 + 14)
 
 
 def is_drawable(problem: Any) -> bool:
-    return isinstance(problem, GraphProblem) and len(problem.graph) + problem.graph.size() <= MAX_GRAPH_PARTS
+    if not isinstance(problem, GraphProblem):
+        return False
+    return len(problem.graph) + problem.graph.size() <= MAX_GRAPH_PARTS
+
+
+def _edges_left_to_right(graph: nx.Graph, start: Any) -> list[tuple[Any, Any]]:
+    """An undirected edge points away from the start, so that the picture reads left to right."""
+    if graph.is_directed():
+        return list(graph.edges)
+    nearest_first = dict.fromkeys([*nx.bfs_tree(graph, start), *graph])
+    rank = {state: place for place, state in enumerate(nearest_first)}
+    return [(u, v) for u in graph for v in graph[u] if rank[u] <= rank[v]]
+
+
+def _size(state: Any, with_h: bool) -> Point:
+    width = 1.2 * text_width(clipped(str(state)), 14) + 16
+    if with_h:
+        return max(width, 56), 50
+    return max(width, 40), 40
 
 
 class _GraphPicture(View):
@@ -98,11 +153,11 @@ class _GraphPicture(View):
 
 def draw_graph(problem: GraphProblem, h: Heuristic | None = None) -> View:
     """A picture of the state graph."""
-    drawer = GraphDrawer(problem, h is not None)
-    return _GraphPicture(drawer.draw(None if h is None else checked_heuristic(problem, h)))
+    drawer = GraphDrawer(problem, with_h=h is not None)
+    estimate = None if h is None else checked_heuristic(problem, h)
+    return _GraphPicture(drawer.draw(estimate))
 
 
 def _pointing(before: Point, tip: Point) -> str:
-    return (
-        f"translate({tip[0]} {tip[1]}) rotate({math.degrees(math.atan2(tip[1] - before[1], tip[0] - before[0])):.0f})"
-    )
+    angle = math.atan2(tip[1] - before[1], tip[0] - before[0])
+    return f"translate({tip[0]} {tip[1]}) rotate({math.degrees(angle):.0f})"

@@ -1,35 +1,87 @@
-// Native inputs whose values go to Python, above the report that comes back.
+// Sliders under a verdict, beside a picture. `respond(values)` redraws the picture and returns the lines to show.
 
-function render({ model, el }) {
-  const life = new AbortController();
-  const controls = model.get("controls");
-  const send = (values) => {
-    model.set("values", values);
-    model.save_changes();
-  };
-  const rows = controls.map(({ label, input: attributes }, index) => {
+const PYTHON_ANSWERS_WITHIN = 2000; // milliseconds
+
+class ControlPanel {
+  constructor(host, data, figure, respond) {
+    Object.assign(this, { data, respond, link: host.dataset.link });
+    const root = themedRoot(host);
+    const opening = data.controls.map(({ value }) => value);
+    const largeButton = fullScreenButton(root);
+    this.rows = data.controls.map((control, index) => this.makeRow(control, index));
+    this.verdict = make("div", { class: "tl-verdict", role: "status" });
+    this.findings = make("div", { class: "tl-findings" });
+    this.unlinked = make("p", { class: "tl-unlinked", "aria-live": "polite" });
+    const card = make("div", { class: "tl-card tl-sliders", tabindex: -1, role: "group", "aria-label": data.title },
+      make("div", { class: "tl-row tl-head" }, make("b", { class: "tl-grow" }, data.title),
+        button("Reset", "Reset", () => this.change(opening)), largeButton),
+      make("div", { class: "tl-report" }, this.verdict,
+        make("div", { class: "tl-bench" },
+          make("div", { class: "tl-controls" }, this.rows.map((row) => row.element)),
+          make("div", { class: "tl-figure" }, figure)),
+        this.findings),
+      this.unlinked);
+    root.append(make("div", { class: "tl-films" }, card));
+    captureKeys(card, (event) => {
+      if (event.key.toLowerCase() === "l") largeButton?.click?.();
+      return false;
+    });
+    this.show(opening);
+    if (this.link) this.listenToPython();
+  }
+
+  makeRow({ label, input: attributes }, index) {
     const isBox = attributes.type === "checkbox";
-    const oninput = () => send(model.get("values").map((old, at) => (at !== index ? old : isBox ? input.checked : Number(input.value))));
+    const oninput = () => {
+      const values = [...this.values];
+      values[index] = isBox ? input.checked : Number(input.value);
+      this.change(values);
+    };
     const input = make("input", { ...attributes, "aria-label": label, oninput });
     const readout = make("span", { class: "tl-readout", "aria-hidden": "true" });
-    const show = (value) => (isBox ? (input.checked = value) : (input.value = readout.textContent = value));
-    return { show, element: make("label", {}, isBox ? [input, label] : [label, input, readout]) };
-  });
-  const [picture, lines] = [make("div"), make("div", { role: "status" })];
-  const showValues = () => model.get("values").forEach((value, index) => rows[index].show(value));
-  const showReport = () => ([picture.innerHTML, lines.innerHTML] = model.get("report")); // Python has escaped both
-  // The controls come first, so that they hold still under the mouse while the report grows and shrinks.
-  const card = make("div", { class: "tl-card" },
-    make("div", { class: "tl-row tl-head tl-controls" }, rows.map((row) => row.element),
-      button("Reset", "Reset", () => send(controls.map(({ value }) => value)))),
-    make("div", { class: "tl-report" }, picture, lines));
-  themedRoot(el).append(card);
-  captureKeys(card, life.signal, () => false);
-  model.on("change:values", showValues);
-  model.on("change:report", showReport);
-  showValues();
-  showReport();
-  return () => life.abort();
-}
+    const show = (value) => {
+      if (isBox) input.checked = value;
+      else input.value = readout.textContent = Number(value.toPrecision(4));
+    };
+    const name = make("span", { class: "tl-name" }, label);
+    return { show, element: make("label", {}, isBox ? [input, name] : [name, input, readout]) };
+  }
 
-export default { render };
+  show(values) {
+    this.values = values;
+    values.forEach((value, index) => this.rows[index].show(value));
+    const { verdict, findings = [] } = this.respond(values);
+    const paragraphs = (lines) => lines.map(([tone, text]) => make("p", { class: `tl-${tone}` }, text));
+    this.verdict.replaceChildren(...paragraphs(verdict));
+    this.findings.replaceChildren(...paragraphs(findings));
+  }
+
+  change(values) {
+    const isNew = String(values) !== String(this.values);
+    this.show(values);
+    if (!this.link || !isNew) return;
+    this.silence ??= setTimeout(() => this.sayPythonIsGone(), PYTHON_ANSWERS_WITHIN);
+    this.tellPython();
+  }
+
+  // link.js is at the other end of these events, for as long as the kernel lives.
+  tellPython() {
+    dispatchEvent(new CustomEvent(`tl-moved-${this.link}`, { detail: this.values }));
+  }
+
+  listenToPython() {
+    addEventListener(`tl-linked-${this.link}`, () => this.tellPython());
+    addEventListener(`tl-followed-${this.link}`, () => {
+      clearTimeout(this.silence);
+      this.silence = null;
+      this.unlinked.replaceChildren();
+    });
+    this.tellPython();
+  }
+
+  sayPythonIsGone() {
+    if (!this.data.needsPython) return;
+    this.unlinked.textContent = "The kernel is gone, or busy. What you see here is still right, "
+      + `but in Python ${this.data.needsPython}. Run this cell again to reconnect.`;
+  }
+}

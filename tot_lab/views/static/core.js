@@ -2,7 +2,14 @@
 
 // Children are appended as nodes or as text, never parsed as HTML.
 function make(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
+  return fill(document.createElement(tag), attributes, children);
+}
+
+function makeSvg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else element.setAttribute(name, value);
@@ -19,8 +26,29 @@ function chip(label, note, status, onclick) {
   return make("button", { type: "button", class: `tl-chip tl-${status}`, onclick }, label, note && make("small", {}, note));
 }
 
+// A double click is one pick.
+function isSecondClick(event) {
+  return event.detail > 1;
+}
+
+function clamp(value, low, high) {
+  return Math.max(low, Math.min(value, high));
+}
+
+// Put a live view in place of each still picture that came with this very script.
+// An untrusted output has lost its data, and stays a still picture.
+function mountEach(mount, fingerprint, css) {
+  for (const data of document.querySelectorAll(`.tl-view[data-script="${fingerprint}"] > script`)) {
+    const host = data.parentElement;
+    const styles = [...document.querySelectorAll("style[data-tl]")];
+    if (!styles.some((style) => style.textContent === css)) document.head.append(make("style", { "data-tl": "" }, css));
+    host.replaceChildren();
+    mount(host, JSON.parse(data.textContent));
+  }
+}
+
 function themedRoot(host) {
-  const root = make("div", { class: host.classList.contains("tl-on-slide") ? "tl tl-large" : "tl" });
+  const root = make("div", { class: host.closest(".tl-on-slide") ? "tl tl-large" : "tl" });
   const hostSetsTheme = "jpThemeLight" in document.body.dataset;
   if (!hostSetsTheme && matchMedia("(prefers-color-scheme: dark)").matches) root.dataset.theme = "dark";
   host.append(root);
@@ -37,7 +65,7 @@ const LARGE = { width: 920, height: 515 };
 function fullScreenButton(root) {
   const resize = () => {
     const isFull = document.fullscreenElement === root;
-    root.classList.toggle("tl-large", isFull || root.parentElement.classList.contains("tl-on-slide"));
+    root.classList.toggle("tl-large", isFull || Boolean(root.closest(".tl-on-slide")));
     root.firstElementChild.style.zoom = isFull ? Math.max(1, Math.min(innerWidth / LARGE.width, innerHeight / LARGE.height)) : "";
   };
   root.onfullscreenchange = resize;
@@ -48,13 +76,24 @@ function fullScreenButton(root) {
 
 // JupyterLab takes keys at the document, where "x" cuts a cell. Listening on the window gets there first.
 // Shift+Enter, Escape and chords still reach the notebook, and a clicker's page keys still turn a slide.
-function captureKeys(element, signal, handle) {
-  const listener = (event) => {
-    const isNotebooks = event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
-    if (isNotebooks || event.key.startsWith("Page") || !event.composedPath().includes(element)) return;
-    const handled = handle(event);
-    if (handled) event.preventDefault();
-    if (handled || event.key !== "Escape") event.stopPropagation();
-  };
-  window.addEventListener("keydown", listener, { capture: true, signal });
+// One listener serves all the views on a page, so that a cleared output leaves nothing behind.
+function captureKeys(element, handle) {
+  if (!window.totLabKeyHandlers) {
+    window.totLabKeyHandlers = new WeakMap();
+    window.addEventListener("keydown", passKeyToView, { capture: true });
+  }
+  window.totLabKeyHandlers.set(element, handle);
+  // The notebook moves the focus to the cell on a press, so take it back afterwards.
+  element.addEventListener("click", () => {
+    if (!element.contains(document.activeElement)) element.focus({ preventScroll: true });
+  });
+}
+
+function passKeyToView(event) {
+  const isChord = event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
+  const view = event.composedPath().find((element) => window.totLabKeyHandlers.has(element));
+  if (!view || isChord || event.key.startsWith("Page")) return;
+  const isHandled = window.totLabKeyHandlers.get(view)(event);
+  if (isHandled) event.preventDefault();
+  if (isHandled || event.key !== "Escape") event.stopPropagation();
 }

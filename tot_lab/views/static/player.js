@@ -4,25 +4,23 @@ const STATUS_WORDS = {
   open: "waiting", done: "expanded", kept: "kept", pruned: "pruned", merged: "merged into an equal state",
   stale: "stale", path: "on the way to the answer", wrong: "failed the check",
 };
-const KEYS_HELP = "← → step, Home End jump, Space play, ↑ ↓ inspect a node, Shift+arrows pan, + − zoom, 0 fit, F fold, T truth, W the tree in words, L large";
+const KEYS_HELP = "Tab to the player, then: ← → step, Home End jump, Space play, ↑ ↓ inspect a node, Shift+arrows pan, + − zoom, 0 fit, F fold, T truth, W the tree in words, L large";
 
 class Player {
-  constructor(film, data, root, signal) {
-    Object.assign(this, { film, folded: film.startsFolded, selected: null, timer: null, status: {}, values: {} });
+  constructor(film, data, root) {
+    Object.assign(this, { film, folded: film.startsFolded, selected: null, timer: null, drawing: null });
     this.words = { ...STATUS_WORDS, ...film.words };
     this.hasOracle = Object.values(film.nodes).some((node) => node.winnable !== null);
     this.truth = data.truth && this.hasOracle;
     this.last = film.frames.length - 1;
-    this.step = data.fromStart ? 0 : this.last;
+    this.unfolded = { folded: new Set(film.unfolded.folded), truth: new Set(film.unfolded.truth ?? film.unfolded.folded) };
     this.stage = new Stage({
-      label: `The search tree of ${film.title}`, marks: data.marks, signal,
-      tallest: document.body.classList.contains("tl-page") ? Math.max(340, innerHeight - 270) : 340,
-      onPick: (id, onFold) => this.select(id ?? null, onFold),
+      label: `The search tree of ${film.title}`, marks: data.marks, onPick: (id, onFold) => this.select(id ?? null, onFold),
     });
     this.build(root, data.marks);
-    captureKeys(this.element, signal, (event) => this.onKey(event));
-    signal.addEventListener("abort", () => this.pause());
-    this.redraw();
+    captureKeys(this.element, (event) => this.onKey(event));
+    this.rewind();
+    this.show(data.fromStart ? 0 : this.last);
   }
 
   build(root, marks) {
@@ -31,13 +29,14 @@ class Player {
       type: "range", min: 0, max: this.last, "aria-label": "Step", oninput: () => this.jump(Number(this.slider.value)),
     });
     this.playButton = button("Play", "Play or pause (Space)", () => this.togglePlay());
-    this.foldButton = button("Fold", "Fold pruned siblings (F)", () => this.toggle("folded"));
+    this.foldButton = button("Fold", "Fold pruned siblings away, once they have gone (F)", () => this.toggle("folded"));
     this.truthButton = button("★ Truth", "Show which states could still win (T)", () => this.toggle("truth"));
     this.largeButton = fullScreenButton(root);
     this.counter = make("span", { class: "tl-counter" });
     this.bill = make("span", { class: "tl-bill" });
     this.sentence = make("p", { class: "tl-sentence", role: "status" });
     this.lines = film.code.map((line) => make("div", {}, line));
+    this.listing = make("div", { class: "tl-code", tabindex: 0, role: "group", "aria-label": "The code" }, this.lines);
     this.side = make("div", { class: "tl-side", tabindex: 0 });
     this.details = make("div", { class: "tl-details", hidden: "", tabindex: 0, "aria-live": "polite" });
     this.board = film.board && make("div", { class: "tl-board", role: "img" });
@@ -69,68 +68,103 @@ class Player {
           this.largeButton)),
       this.sentence,
       make("div", { class: "tl-body" }, make("div", { class: "tl-scene" }, this.board, stage.element),
-        make("div", { class: "tl-panels" }, make("div", { class: "tl-code" }, this.lines), this.side), this.details),
+        make("div", { class: "tl-panels" }, this.listing, this.side), this.details),
       make("div", { class: "tl-row tl-legend", title: KEYS_HELP }, legend.map((entry) => make("span", {}, entry)),
         make("span", { class: "tl-grow" }),
         make("span", { class: "tl-row tl-options" },
           button("Words", "The tree in words (W)", () => this.tellTree()),
           button("PNG", "Save this step as a PNG picture", () => stage.savePicture(`tree-step-${this.step}`, [film.title, ...film.models].join(" · "))),
           button("◐", "Switch between light and dark", () => switchTheme(root)))));
-    // The notebook moves the focus to the cell on a press, so take it back afterwards.
-    this.element.addEventListener("click", () => {
-      if (!this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
-    });
   }
 
-  redraw() {
+  // Folded, the last step has a drawing of its own. Before it, each node is shown until it has been seen to go.
+  loadDrawing() {
     const { drawings } = this.film;
-    this.stage.load(this.folded ? (this.truth && drawings.truth) || drawings.folded : drawings.all);
-    this.stage.svg.classList.toggle("tl-truth", this.truth);
-    this.foldButton.setAttribute("aria-pressed", this.folded);
-    this.truthButton.setAttribute("aria-pressed", this.truth);
-    this.show(this.step);
+    let drawing = "all";
+    if (this.folded && this.step < this.last) drawing = "growing";
+    else if (this.folded) drawing = this.truth && drawings.truth ? "truth" : "folded";
+    if (drawing === this.drawing) return false;
+    this.drawing = drawing;
+    this.stage.load(drawings[drawing] ?? drawings.all);
+    this.stage.isGrowing = drawing === "growing";
+    this.columns = this.stage.isGrowing && new Columns(this.stage, this.film.nodes);
+    return true;
+  }
+
+  rewind() {
+    Object.assign(this, { step: -1, status: {}, values: {}, goneAt: {}, expanded: new Set() });
+  }
+
+  // Returns the ids of the nodes that may now look different, or undefined for all.
+  advanceTo(step) {
+    const { frames, nodes } = this.film;
+    const isSimple = step > this.step && step < this.last && this.step >= 0;
+    const changed = new Set(isSimple ? [frames[this.step].focus, frames[step].focus] : []);
+    if (step < this.step) this.rewind();
+    while (this.step < step) {
+      const frame = frames[++this.step];
+      for (const id of frame.scored) changed.add(id);
+      for (const [id, value] of frame.values) this.values[id] = value;
+      for (const [id, status] of frame.changes) {
+        const [parent] = nodes[id].parents;
+        this.status[id] = status;
+        this.goneAt[id] = status === "pruned" || status === "merged" ? this.step : undefined;
+        this.expanded.add(parent);
+        changed.add(id).add(parent);
+      }
+    }
+    return isSimple ? [...changed].map(String) : undefined;
   }
 
   show(step) {
-    const { frames, nodes } = this.film;
-    this.step = Math.max(0, Math.min(this.last, step));
-    const frame = frames[this.step];
-    this.status = {};
-    this.values = {};
-    this.expanded = new Set();
-    for (let i = 0; i <= this.step; i++) {
-      for (const [id, value] of frames[i].values) this.values[id] = value;
-      for (const [id, status] of frames[i].changes) {
-        this.status[id] = status;
-        this.expanded.add(nodes[id].parent);
-      }
-    }
-    if (!this.status[this.selected]) this.select(null);
-    this.paint();
-    this.stage.follow(this.drawnFor(frame.focus));
+    const changed = this.advanceTo(clamp(step, 0, this.last));
+    const frame = this.film.frames[this.step];
+    const isNewDrawing = this.loadDrawing();
+    if (!this.status[this.selected]) this.closeDetails();
+    this.stage.svg.classList.toggle("tl-truth", this.truth);
+    if (this.columns) this.columns.arrange(Object.keys(this.status), (id) => this.isDrawn(id));
+    this.paint(isNewDrawing || this.columns ? undefined : changed);
+    const affected = this.step < this.last ? frame.changes.slice(0, 40).map(([id]) => id) : [];
+    this.stage.focus = [this.drawnFor(frame.focus), ...affected];
+    if (isNewDrawing) this.stage.home();
+    else this.stage.follow(this.stage.focus);
+
+    this.foldButton.setAttribute("aria-pressed", this.folded);
+    this.truthButton.setAttribute("aria-pressed", this.truth);
     this.slider.value = this.step;
     this.counter.textContent = `${this.step} / ${this.last}`;
     this.bill.textContent = frame.bill;
     this.sentence.replaceChildren(frame.sentence, " ", make("span", { class: "tl-oracle" }, this.truth && frame.truth));
-    this.lines.forEach((line, index) => line.setAttribute("aria-current", index === frame.line));
+    this.lightLine(frame.line);
     const more = frame.waitingCount - frame.waiting.length;
     this.side.replaceChildren(make("b", {}, `${frame.heading} (${frame.waitingCount})`),
       make("div", { class: "tl-chips" }, frame.waiting.map((id) => this.chipFor(id)), more > 0 && `and ${more} more`));
   }
 
-  paint() {
+  lightLine(lit) {
+    this.lines.forEach((line, index) => line.setAttribute("aria-current", index === lit));
+    const isLong = this.lines.length > 7;
+    if (isLong && lit !== null) this.listing.scrollTop = this.lines[lit].offsetTop - this.listing.clientHeight / 2;
+  }
+
+  paint(ids) {
     const now = this.step < this.last ? String(this.film.frames[this.step].focus) : null;
-    this.stage.paint((id) => (this.status[id] ?? "hidden") + (this.isValued(id) ? " valued" : "")
-      + (this.expanded.has(Number(id)) || this.step === this.last ? " expanded" : "")
-      + (id === now ? " now" : "") + (id === this.selected ? " selected" : ""));
-    for (const [id, value] of Object.entries(this.values)) {
-      const text = this.stage.nodes.get(id)?.element.querySelector(".tl-value");
-      if (text) text.textContent = `V ${value}`;
+    this.stage.paint((id) => {
+      let look = this.isDrawn(id) ? this.status[id] : "hidden";
+      if (this.isValued(id)) look += " valued";
+      if (this.expanded.has(Number(id)) || this.step === this.last) look += " expanded";
+      if (id === now) look += " now";
+      if (id === this.selected) look += " selected";
+      return look;
+    }, ids);
+    for (const id of ids ?? Object.keys(this.values)) {
+      const text = id in this.values && this.stage.nodes.get(id)?.element.querySelector(".tl-value");
+      if (text) text.textContent = `V ${this.values[id]}`;
     }
     if (this.board) this.paintBoard(this.film.nodes[this.selected ?? this.film.frames[this.step].focus]);
   }
 
-  paintBoard({ board, parent }) {
+  paintBoard({ board, parents: [parent] }) {
     const [now, before] = [board, this.film.nodes[parent]?.board ?? board].map((rows) => [...(rows ?? []).join("")]);
     this.board.querySelectorAll(".tl-square").forEach((square, index) => {
       square.lastElementChild.textContent = now[index] ?? "";
@@ -148,8 +182,18 @@ class Player {
     return this.film.nodes[id].scoredAt <= this.step;
   }
 
+  isDrawn(id) {
+    if (!this.status[id] || !this.stage.nodes.has(String(id))) return false;
+    const hasGone = this.columns && this.goneAt[id] < this.step;
+    return !hasGone || this.unfolded[this.truth ? "truth" : "folded"].has(Number(id));
+  }
+
+  drawnIds() {
+    return [...this.stage.nodes.keys()].filter((id) => this.isDrawn(id));
+  }
+
   drawnFor(id) {
-    while (!this.stage.nodes.has(String(id))) id = this.film.nodes[id].parent;
+    while (!this.isDrawn(id) && this.film.nodes[id].parents.length) [id] = this.film.nodes[id].parents;
     return id;
   }
 
@@ -161,89 +205,46 @@ class Player {
   }
 
   select(id, onFold = false) {
-    const hadFocus = this.details.contains(document.activeElement);
+    const before = this.selected;
+    this.closeDetails();
     this.selected = id;
-    this.details.hidden = id === null;
     if (id !== null) {
       this.details.classList.toggle("tl-on-left", !this.board && this.stage.isOnRight(this.drawnFor(id)));
-      this.details.replaceChildren(this.closeButton(), ...(onFold ? this.describeFold(id) : this.describe(id)));
+      this.openDetails(onFold ? describeFold(this, id) : describeNode(this, id));
     }
-    if (hadFocus) this.element.focus({ preventScroll: true });
-    this.paint();
+    this.paint([before, id]);
   }
 
-  // As nested lists, of the nodes that are drawn at this step.
-  tellTree() {
-    const { nodes } = this.film;
-    const lists = new Map();
-    const top = make("ul");
-    for (const id of [...this.stage.nodes.keys()].filter((id) => this.status[id])) {
-      const { label, thought, parent, parents, winnable } = nodes[id];
-      const { exact, ...scores } = this.scoresOf(id);
-      const facts = [thought, ...Object.entries(scores).map((score) => score.join(" ")), this.words[this.status[id]],
-        parents.length && `made from ${parents.map((each) => nodes[each].label).join(" and ")}`, this.truth && winnable && "can still win"];
-      lists.set(id, make("ul"));
-      (lists.get(String(parent)) ?? top).append(make("li", {}, make("b", {}, label), `: ${facts.filter(Boolean).join("; ")}`, lists.get(id)));
-    }
-    for (const list of lists.values()) if (!list.children.length) list.remove();
-    this.select(null);
-    this.details.replaceChildren(this.closeButton(), make("p", {}, make("b", {}, `The tree at step ${this.step}`)), top);
+  openDetails(parts) {
+    this.details.replaceChildren(button("✕", "Close the details (Escape)", () => this.select(null)), ...parts);
     this.details.hidden = false;
+    this.details.scrollTop = 0;
+  }
+
+  closeDetails() {
+    if (this.details.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+    this.selected = null;
+    this.details.hidden = true;
+  }
+
+  tellTree() {
+    this.select(null);
+    this.openDetails(describeTree(this));
     this.details.focus({ preventScroll: true });
   }
 
-  closeButton() {
-    return button("✕", "Close the details (Escape)", () => this.select(null));
-  }
-
-  describeFold(parent) {
-    const { nodes } = this.film;
-    const folded = Object.keys(this.status).filter((id) => String(nodes[id].parent) === parent && !this.stage.nodes.has(id));
-    return [make("p", {}, make("b", {}, `Folded under ${nodes[parent].label}`)),
-      make("div", { class: "tl-chips" }, folded.map((id) => this.chipFor(id)), !folded.length && "Too many nodes to draw.")];
-  }
-
-  describe(id) {
-    const { nodes, calls } = this.film;
-    const node = nodes[id];
-    const path = [];
-    for (let at = node; at; at = nodes[at.parent]) path.unshift(at.thought ? `${at.label} (${at.thought})` : at.label);
-    const { exact, ...scores } = this.scoresOf(id);
-    const scoreText = Object.entries(exact ? { ...scores, V: exact } : scores).map(([name, value]) => `${name} = ${value}`).join(", ");
-    const line = (name, text) => text && make("p", {}, make("b", {}, `${name}: `), text);
-    const exchanges = node.calls.flatMap(([index, only]) => {
-      const { role, prompt, replies, thinking, remarks } = calls[index];
-      const thoughts = (only === undefined ? thinking : [thinking[only]]).filter(Boolean);
-      const shown = only === undefined ? replies : [replies[only]];
-      return [
-        make("details", {}, make("summary", {}, `Prompt (${role})`), make("pre", {}, prompt)),
-        thoughts.length > 0 && make("details", {}, make("summary", {}, "Thinking"), thoughts.map((text) => make("pre", {}, text))),
-        line("Replies", Object.entries(remarks).map(([remark, count]) => `${count} ${remark}`).join(", ")),
-        make("details", { open: "" }, make("summary", {}, `Raw ${shown.length === 1 ? "reply" : "replies"} (${role})`),
-          shown.map((reply) => make("pre", {}, reply || "(empty)"))),
-      ];
-    });
-    return [
-      make("p", {}, make("b", {}, node.label), ` is ${this.words[this.status[id]]}`.replace("is failed", "failed")),
-      node.parents.length ? line("Made from", node.parents.map((parent) => nodes[parent].label).join(" and ")) : line("Path", path.join(" → ")),
-      line("Scores", scoreText),
-      this.truth && node.winnable !== null && line("Truth", node.winnable ? "can still win" : "cannot win"),
-      ...exchanges,
-    ].filter(Boolean);
-  }
-
   inspectNext(direction) {
-    const ids = [...this.stage.nodes.keys()].filter((id) => this.status[id]);
+    const ids = this.drawnIds();
     const from = this.selected === null ? (direction > 0 ? -1 : 0) : ids.indexOf(this.selected);
     const id = ids.at((from + direction) % ids.length);
-    this.stage.follow(id);
+    this.stage.follow([id]);
     this.select(id);
   }
 
   toggle(option) {
     if (option === "truth" ? !this.hasOracle : !this.film.drawings.folded) return;
     this[option] = !this[option];
-    this.redraw();
+    this.show(this.step);
     this.select(this.selected);
   }
 
@@ -296,9 +297,7 @@ class Player {
 }
 
 function mount(host, data) {
-  const life = new AbortController();
   const root = themedRoot(host);
-  const players = data.films.map((film) => new Player(film, data, root, life.signal));
+  const players = data.films.map((film) => new Player(film, data, root));
   root.append(make("div", { class: `tl-films${players.length > 1 ? " tl-pair" : ""}` }, players.map((player) => player.element)));
-  return () => life.abort();
 }

@@ -3,53 +3,89 @@
 const DRAWN_PROPERTIES = ["display", "fill", "stroke", "stroke-width", "stroke-dasharray", "font-family", "font-size", "font-weight",
   "text-anchor", "text-decoration-line", "white-space"];
 
+const SMALLEST_READABLE = 0.85; // labels of 11 pixels
+const BAND = 26; // the room at an edge for the button that says there is more beyond it
+const SIDES = { left: "◂", right: "▸", above: "▴", below: "▾" };
+
 class Stage {
-  constructor({ label, marks, tallest, signal, onPick }) {
-    Object.assign(this, { marks, tallest, x: 0, y: 0, scale: 1, focus: null, touched: false });
-    this.element = make("div", { class: "tl-stage", role: "img", "aria-label": label });
+  constructor({ label, marks, onPick }) {
+    Object.assign(this, { marks, label, x: 0, y: 0, scale: 1, focus: [], touched: false });
+    this.cues = {};
+    for (const side of Object.keys(SIDES)) {
+      this.cues[side] = make("button", { type: "button", class: `tl-more tl-more-${side}`, hidden: "", onclick: () => this.turnTo(side) });
+    }
+    this.element = make("div", { class: "tl-stage" }, Object.values(this.cues));
     this.listenToPointer(onPick);
-    const observer = new ResizeObserver(([{ contentRect }]) => {
+    new ResizeObserver(([{ contentRect }]) => {
       if (!contentRect.width) return;
       Object.assign(this, { width: contentRect.width, height: contentRect.height });
-      if (!this.touched) this.home();
-    });
-    observer.observe(this.element);
-    signal.addEventListener("abort", () => observer.disconnect());
+      if (this.touched) this.place();
+      else this.home();
+    }).observe(this.element);
   }
 
   // The markup comes from an XML serialiser, which has escaped every label.
   load(markup) {
-    this.element.innerHTML = markup;
+    this.svg?.remove();
+    this.element.insertAdjacentHTML("afterbegin", markup);
     this.svg = this.element.firstElementChild;
+    this.svg.setAttribute("role", "img");
+    if (this.label) this.svg.setAttribute("aria-label", this.label);
     this.size = { width: this.svg.width.baseVal.value, height: this.svg.height.baseVal.value };
+    this.margin = -this.svg.viewBox.baseVal.x;
     this.nodes = new Map();
     for (const element of this.svg.querySelectorAll(".tl-node")) {
       const lasting = ["tl-node", "tl-state", "tl-winnable"].filter((name) => element.classList.contains(name));
-      const [mark, fold] = [".tl-mark", ".tl-fold"].map((part) => element.querySelector(part));
-      this.nodes.set(element.dataset.id, { element, mark, fold, lasting: lasting.join(" ") });
+      const [mark, fold, shape] = [".tl-mark", ".tl-fold", ".tl-box"].map((part) => element.querySelector(part));
+      this.nodes.set(element.dataset.id, { element, mark, fold, shape, box: this.measure(shape), lasting: lasting.join(" ") });
     }
-    this.element.style.height = `${Math.max(130, Math.min(this.size.height, this.tallest))}px`;
+    this.weights = [...this.svg.querySelectorAll(".tl-weight")].map((element) => {
+      const width = 8 * element.textContent.length;
+      const [x, y] = ["x", "y"].map((axis) => Number(element.getAttribute(axis)) + this.margin);
+      return { element, box: { x: x - width / 2, y: y - 12, width, height: 15 } };
+    });
+    this.widest = Math.max(...[...this.nodes.values()].map(({ box }) => box.width));
+    this.element.style.setProperty("--drawing-height", `${this.size.height}px`);
     this.touched = false;
-    this.home();
+  }
+
+  measure(shape) {
+    const { e, f } = shape.parentNode.transform.baseVal.getItem(0).matrix;
+    const [x, y] = [e + this.margin, f + this.margin];
+    if (shape.tagName === "rect") return { x, y, width: shape.width.baseVal.value, height: shape.height.baseVal.value };
+    const [rx, ry] = [shape.rx.baseVal.value, shape.ry.baseVal.value];
+    return { x: x - rx, y: y - ry, width: 2 * rx, height: 2 * ry };
+  }
+
+  // For a drawing whose nodes have moved.
+  resize(width, height) {
+    this.size = { width, height };
+    fill(this.svg, { width, height, viewBox: `${-this.margin} ${-this.margin} ${width} ${height}` }, []);
   }
 
   // describe(id) gives a node's status, then any further classes.
-  paint(describe) {
-    for (const [id, node] of this.nodes) {
-      const look = describe(id);
-      if (look === node.look) continue;
+  paint(describe, ids = this.nodes.keys()) {
+    for (const id of ids) {
+      const node = this.nodes.get(id);
+      const look = node && describe(id);
+      if (!node || look === node.look) continue;
+      const names = look.split(" ");
       node.look = look;
-      const names = look.split(" ").filter(Boolean);
+      node.isHidden = names[0] === "hidden";
       node.element.setAttribute("class", `${node.lasting} tl-${names.join(" tl-")}`);
       if (node.mark) node.mark.textContent = this.marks[names[0]] ?? "";
       node.fold?.classList.toggle("tl-hidden", !names.includes("expanded"));
     }
   }
 
-  // Big enough to read, even if some of the drawing is then out of view.
+  // The whole drawing if that can be read. Otherwise a readable part of it.
   home() {
-    if (!this.width) return;
-    this.scale = this.element.closest(".tl-large") ? Math.max(0.72, Math.min(this.fittingScale, 1.5)) : 1;
+    if (!this.width || !this.svg) return;
+    const fit = this.fittingScale;
+    if (this.element.closest(".tl-large")) this.scale = clamp(this.isGrowing ? 1 : fit, 0.72, 1.5);
+    else if (fit >= SMALLEST_READABLE && !this.isGrowing) this.scale = Math.min(fit, 1);
+    else this.scale = clamp(this.width / this.size.width, SMALLEST_READABLE, 1);
+    this.scale = Math.min(this.scale, Math.max(this.width - 2 * BAND - 8, BAND) / this.widest);
     this.x = Math.max(0, (this.width - this.size.width * this.scale) / 2);
     this.y = (this.height - this.size.height * this.scale) / 2;
     this.follow(this.focus);
@@ -108,44 +144,96 @@ class Stage {
     this.place();
   }
 
-  // Pan just enough to bring a node into view, with room for its children where the drawing has any.
-  follow(id) {
-    this.focus = id;
-    const box = this.boxOf(id);
-    if (box && this.width) {
-      const within = (offset, from, to, view, whole, ahead) => {
-        const [low, high] = [Math.max(0, from - 24), Math.min(whole, to + ahead)].map((at) => at * this.scale);
-        return Math.max(-low, Math.min(offset, view - high));
-      };
-      this.x = within(this.x, box.x, box.x + box.width, this.width, this.size.width, 170);
-      this.y = within(this.y, box.y, box.y + box.height, this.height, this.size.height, 60);
+  // Most of a screen further, so that what was cut off at the edge is now whole.
+  turnTo(side) {
+    const isSideways = side === "left" || side === "right";
+    const [axis, length] = isSideways ? ["x", "width"] : ["y", "height"];
+    const stride = Math.max(BAND, 0.6 * (this[length] - 2 * BAND));
+    const moved = this[axis] + (side === "left" || side === "above" ? stride : -stride);
+    const slack = this[length] - this.size[length] * this.scale;
+    this[axis] = clamp(moved, Math.min(slack, 0), Math.max(slack, 0));
+    this.pan(0, 0);
+    if (this.cues[side].hidden) this.element.closest(".tl-card").focus({ preventScroll: true });
+  }
+
+  // Pan just enough to bring these nodes into view. If they do not all fit, the first comes first.
+  follow(ids) {
+    this.focus = ids;
+    const boxes = ids.map((id) => this.nodes.get(String(id))).filter((node) => node && !node.isHidden).map(({ box }) => box);
+    if (this.width) {
+      for (const [axis, length] of [["x", "width"], ["y", "height"]]) {
+        const whole = this.size[length] * this.scale;
+        const slack = this[length] - whole;
+        if (!this.touched) this[axis] = clamp(this[axis], Math.min(slack, 0), Math.max(slack, 0));
+        for (const box of [...boxes].reverse()) {
+          const low = Math.max(0, box[axis] * this.scale - BAND - 4);
+          const high = Math.min(whole, (box[axis] + box[length]) * this.scale + BAND + 4);
+          this[axis] = Math.max(-low, Math.min(this[axis], this[length] - high));
+        }
+      }
     }
     this.place();
   }
 
-  boxOf(id) {
-    const shape = this.nodes.get(String(id))?.element.querySelector(".tl-box");
-    if (!shape) return null;
-    const { e, f } = shape.parentNode.transform.baseVal.getItem(0).matrix;
-    const [x, y] = [e - this.svg.viewBox.baseVal.x, f - this.svg.viewBox.baseVal.y];
-    if (shape.tagName === "rect") return { x, y, width: shape.width.baseVal.value, height: shape.height.baseVal.value };
-    const [rx, ry] = [shape.rx.baseVal.value, shape.ry.baseVal.value];
-    return { x: x - rx, y: y - ry, width: 2 * rx, height: 2 * ry };
-  }
-
   isOnRight(id) {
-    const box = this.boxOf(id);
+    const box = this.nodes.get(String(id))?.box;
     return Boolean(box) && this.x + (box.x + box.width / 2) * this.scale > this.width / 2;
   }
 
   place() {
     this.svg.style.transform = `translate(${Math.round(this.x)}px, ${Math.round(this.y)}px) scale(${this.scale})`;
+    if (this.width) this.showWhatIsBeyond();
+  }
+
+  // Half a label can read as another state. So a node at the edge loses its text, and is counted as beyond it.
+  showWhatIsBeyond() {
+    const shown = [...this.nodes.values()].filter((node) => !node.isHidden);
+    const whole = this.windowWith({});
+    const bands = {};
+    for (const { box } of shown) {
+      if (box.x < whole.left) bands.left = BAND;
+      if (box.x + box.width > whole.right) bands.right = BAND;
+      if (box.y < whole.above) bands.above = BAND;
+      if (box.y + box.height > whole.below) bands.below = BAND;
+    }
+    const clear = this.windowWith(bands);
+    const counts = { left: 0, right: 0, above: 0, below: 0 };
+    const judge = (part, isCounted) => {
+      const { x, y, width, height } = part.box;
+      const beyond = { left: x < clear.left, right: x + width > clear.right, above: y < clear.above, below: y + height > clear.below };
+      if (isCounted) for (const side in counts) counts[side] += beyond[side];
+      const isNear = x < whole.right && x + width > whole.left && y < whole.below && y + height > whole.above;
+      const couldFit = width < clear.right - clear.left && height < clear.below - clear.above;
+      const isCut = isNear && couldFit && (beyond.left || beyond.right || beyond.above || beyond.below);
+      if (isCut !== Boolean(part.isCut)) part.element.toggleAttribute("data-cut", isCut);
+      part.isCut = isCut;
+    };
+    for (const node of shown) judge(node, true);
+    for (const weight of this.weights) judge(weight, false);
+    for (const [side, cue] of Object.entries(this.cues)) {
+      const where = side === "left" || side === "right" ? `to the ${side}` : side;
+      cue.hidden = !counts[side];
+      cue.textContent = `${SIDES[side]} ${counts[side]}`;
+      cue.title = `Show more: ${counts[side]} ${where}`;
+      cue.setAttribute("aria-label", cue.title);
+    }
+  }
+
+  // The edges of the stage, less these bands, in the drawing's own units. A pixel is allowed for rounding.
+  windowWith({ left = 0, right = 0, above = 0, below = 0 }) {
+    return {
+      left: (left - 1 - this.x) / this.scale,
+      right: (this.width - right + 1 - this.x) / this.scale,
+      above: (above - 1 - this.y) / this.scale,
+      below: (this.height - below + 1 - this.y) / this.scale,
+    };
   }
 
   listenToPointer(onPick) {
     let drag = null;
     this.element.addEventListener("pointerdown", (event) => {
-      if (event.button === 0) drag = { x: event.clientX, y: event.clientY, target: event.target, moved: false };
+      const isOnCue = event.target.closest(".tl-more");
+      drag = event.button === 0 && !isOnCue ? { x: event.clientX, y: event.clientY, target: event.target, moved: false } : null;
     });
     this.element.addEventListener("pointermove", (event) => {
       if (!drag || !event.buttons) return;
@@ -155,8 +243,10 @@ class Stage {
       Object.assign(drag, { x: event.clientX, y: event.clientY, moved: true });
       this.pan(dx / this.magnification, dy / this.magnification);
     });
-    this.element.addEventListener("pointerup", () => {
-      if (drag && !drag.moved) onPick(drag.target.closest(".tl-node")?.dataset.id, Boolean(drag.target.closest(".tl-fold")));
+    this.element.addEventListener("click", (event) => {
+      if (drag && !drag.moved && !isSecondClick(event)) {
+        onPick(drag.target.closest(".tl-node")?.dataset.id, Boolean(drag.target.closest(".tl-fold")));
+      }
       drag = null;
     });
     // A plain wheel is left to scroll the notebook. A pinch arrives as a wheel with Ctrl.

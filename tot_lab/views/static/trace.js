@@ -1,12 +1,14 @@
 // Click-to-trace. Python has worked out each turn's answer, and the reason against every other pick.
 
+const TRACE_KEYS = "By keyboard: Tab to this box, then ← and → choose, and Enter picks.";
+
+const once = (action) => (event) => isSecondClick(event) || action();
+
 // The card, which keeps the picks and writes the line for an answer cell. Alone, it takes any pick and judges none.
 class Recorder {
-  constructor(data, root, signal) {
+  constructor(data, root) {
     Object.assign(this, { data, picks: [], slips: 0 });
-    this.stage = new Stage({
-      label: data.title, marks: data.marks, tallest: 380, signal, onPick: (id) => id !== undefined && this.pick(id),
-    });
+    this.stage = new Stage({ marks: data.marks, onPick: (id) => id !== undefined && this.pick(id) });
     this.question = make("p", { class: "tl-sentence" });
     this.choices = make("div", { class: "tl-row tl-choices" });
     this.feedback = make("div", { class: "tl-sentence tl-feedback", role: "status" });
@@ -20,10 +22,9 @@ class Recorder {
       this.stage.element, this.question, this.choices, this.feedback,
       make("div", { class: "tl-row" }, make("b", {}, data.answerName ? "For your answer cell:" : "Your trace:"),
         this.record, data.answerName && this.copyButton),
-      make("div", { class: "tl-row tl-legend" }, data.conventions));
-    captureKeys(this.element, signal, (event) => this.onKey(event));
+      make("div", { class: "tl-row tl-legend" }, data.conventions, make("span", {}, TRACE_KEYS)));
+    captureKeys(this.element, (event) => this.onKey(event));
     this.stage.load(data.drawing);
-    this.stage.element.setAttribute("aria-label", this.stage.svg.getAttribute("aria-label"));
     this.show([]);
   }
 
@@ -43,7 +44,7 @@ class Recorder {
     const picked = states.filter(([label]) => this.picks.includes(label)).map(([, target]) => target);
     this.stage.paint((id) => `${picked.includes(id) ? "done" : "unseen"} valued`);
     this.question.replaceChildren(make("b", {}, `Step ${this.picks.length + 1}.`), " Your picks are recorded, and not checked.");
-    this.choices.replaceChildren(...states.map(([label, target]) => chip(label, "", "open", () => this.pick(target))));
+    this.choices.replaceChildren(...states.map(([label, target]) => chip(label, "", "open", once(() => this.pick(target)))));
   }
 
   pick(target) {
@@ -66,6 +67,7 @@ class Recorder {
 
   onKey(event) {
     if (event.key.toLowerCase() === "l") this.largeButton?.click?.();
+    if (event.key === "Enter" && event.repeat) return true; // a held key is one pick
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const chips = [...this.choices.querySelectorAll("button")];
     if (!direction || !chips.length) return false;
@@ -84,7 +86,7 @@ class Tutor extends Recorder {
     const { now, slips, data: { end, unreached, answerName } } = this;
     const { status } = now ?? end;
     this.stage.paint((id) => `${status[id] ?? unreached} valued`);
-    this.stage.follow(now?.choices.at(-1).target);
+    this.stage.follow((now?.choices ?? []).map(({ target }) => target).reverse());
     const tally = slips ? `${slips} wrong pick${slips === 1 ? "" : "s"}` : "no wrong picks";
     const next = answerName ? "Now put the line below in your answer cell." : end.sentence;
     this.question.replaceChildren(make("b", {}, now ? `Step ${this.picks.length + 1}. ${now.question}` : `Done, with ${tally}.`),
@@ -95,7 +97,7 @@ class Tutor extends Recorder {
 
   chipFor({ target, label, note, stale, reason }) {
     const onStale = () => this.tell(`This entry for ${label} is stale: it will be skipped, and is no part of the trace.`, "note");
-    return chip(label, note, stale ? "stale" : "open", stale ? onStale : () => this.pick(target, reason));
+    return chip(label, note, stale ? "stale" : "open", once(stale ? onStale : () => this.pick(target, reason)));
   }
 
   // A state can have several entries on the frontier, so an entry brings its own reason.
@@ -114,8 +116,6 @@ class Tutor extends Recorder {
 }
 
 function mount(host, data) {
-  const life = new AbortController();
   const root = themedRoot(host);
-  root.append(make("div", { class: "tl-films" }, new (data.turns ? Tutor : Recorder)(data, root, life.signal).element));
-  return () => life.abort();
+  root.append(make("div", { class: "tl-films" }, new (data.turns ? Tutor : Recorder)(data, root).element));
 }

@@ -1,0 +1,55 @@
+"""Tell a Run as a list of frames: what changed, what is waiting, and one sentence about it."""
+
+from tot_lab.descriptions.registry import description_of
+from tot_lab.run import Event, Node, Run
+from tot_lab.views.narration import chains, searches
+from tot_lab.views.narration.classical import ClassicalNarrator
+from tot_lab.views.narration.narrator import Frame, Narrator
+from tot_lab.views.narration.plain import PlainNarrator
+
+_NARRATOR_OF_FAMILY: dict[str, type[Narrator]] = {
+    "plain": PlainNarrator,
+    "classical": ClassicalNarrator,
+    "beam": searches.BeamNarrator,
+    "depth": searches.DepthNarrator,
+    "branch": searches.BranchNarrator,
+    "frontier": searches.FrontierNarrator,
+    "sampling": searches.SamplingNarrator,
+    "graph": searches.GraphNarrator,
+    "chain": chains.ChainNarrator,
+    "loop": chains.LoopNarrator,
+}
+
+
+def narrator_of(run: Run) -> Narrator:
+    return _NARRATOR_OF_FAMILY[description_of(run).family](run)
+
+
+def narrate(run: Run, max_node: int | None = None) -> list[Frame]:
+    """A frame for the start, one for each event, and one for the end.
+
+    With `max_node`, it jumps to the end once the search makes a node with a higher id.
+    """
+    narrator = narrator_of(run)
+    frames = [narrator.first_frame()]
+    for event in run.events:
+        if max_node is not None and _makes_a_node_after(max_node, event):
+            break
+        frames.append(narrator.frame_for(event))
+    untold = len(run.events) - (len(frames) - 1)
+    last = narrator.last_frame()
+    if untold:
+        last.waiting = ()
+        last.sentence = f"After {untold:,} more steps, too many to draw: {last.sentence}"
+    return [*frames, last]
+
+
+def last_status(frames: list[Frame]) -> dict[Node, str]:
+    status: dict[Node, str] = {}
+    for frame in frames:
+        status |= frame.changes
+    return status
+
+
+def _makes_a_node_after(max_node: int, event: Event) -> bool:
+    return any(node.id > max_node for node in event.result)

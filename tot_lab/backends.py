@@ -1,4 +1,4 @@
-"""From a model's name to the model. It sits above the tasks, since each task brings its own simulator."""
+"""From a model's name to the model. It sits above the tasks, which the simulator needs."""
 
 import os
 from pathlib import Path
@@ -31,23 +31,24 @@ def load_model(
     replay: bool = False,
     **dials: float,
 ) -> Model:
-    """ "simulated", "openai:NAME", "ollama:NAME", "hf:NAME" or "recorded:FILE"; by default, TOT_LAB_MODEL or the first.
+    """The model that `spec` names. With none, TOT_LAB_MODEL names it, or else it is the simulator.
 
+    `spec` is "simulated", "openai:NAME", "ollama:NAME", "hf:NAME" or "recorded:FILE".
     `prices` are dollars per million tokens read and written. docs/real-models.md explains the rest.
     """
     spec = str(spec or os.environ.get("TOT_LAB_MODEL") or "simulated").strip()
-    kind, _, name = (part.strip() for part in spec.partition(":"))
-    kind = kind.lower()
-    if unknown := dials.keys() - {"generator_errors", "judge_errors"}:
-        advice = "Keep a key out of notebooks: put it in OPENAI_API_KEY." if "key" in min(unknown) else ""
-        raise BadInput(f"load_model has no option or dial {min(unknown)!r}. {advice}".strip())
+    kind, _, name = spec.partition(":")
+    kind = kind.strip().lower()
+    name = name.strip()
+    _require_known_dials(dials)
     require_count("seed", seed, least=0)
     model: Model
     if spec.lower() == "simulated":
         model = Simulator(seed, **dials)
     elif not name or kind not in (*_CONCURRENCY, "recorded"):
         raise BadInput(
-            f"There is no model {spec[:12]!r}. Write simulated, openai:NAME, ollama:NAME, hf:NAME or recorded:FILE."
+            f"There is no model {spec[:12]!r}. "
+            "Write simulated, openai:NAME, ollama:NAME, hf:NAME or recorded:FILE."
         )
     elif dials:
         raise BadInput(f"{min(dials)} is a dial of the simulator, and {spec} has none.")
@@ -55,23 +56,44 @@ def load_model(
         model = _recording(name, seed)
     else:
         url = _url(kind, base_url)
-        source = Source(f"{kind}:{name}", _without_secrets(url), seed, *_settings(temperature, reply_tokens))
+        settings = _settings(temperature, reply_tokens)
+        source = Source(f"{kind}:{name}", _without_secrets(url), seed, *settings)
         replies = ReplyCache(_cache_path(cache))
-        concurrency = _CONCURRENCY[kind] if concurrency is None else concurrency
-        back_end = None if replay else _back_end(source, replies, url, key_variable, concurrency, timeout)
+        if concurrency is None:
+            concurrency = _CONCURRENCY[kind]
+        back_end = None
+        if not replay:
+            back_end = _back_end(source, replies, url, key_variable, concurrency, timeout)
         model = RealModel(source, replies, back_end)
     model.prices = _prices(prices)
     return model
 
 
+def _require_known_dials(dials: dict[str, float]) -> None:
+    unknown = dials.keys() - {"generator_errors", "judge_errors"}
+    if not unknown:
+        return
+    name = min(unknown)
+    message = f"load_model has no option or dial {name!r}."
+    if "key" in name:
+        message += " Keep a key out of notebooks: put it in OPENAI_API_KEY."
+    raise BadInput(message)
+
+
 def _back_end(
-    source: Source, cache: ReplyCache, url: str, key_variable: str | None, concurrency: int, timeout: float
+    source: Source,
+    cache: ReplyCache,
+    url: str,
+    key_variable: str | None,
+    concurrency: int,
+    timeout: float,
 ) -> BackEnd:
     require_count("concurrency", concurrency)
     require_between("timeout", timeout, 0.01, 86_400)
     if key_variable and not os.environ.get(key_variable):
         raise BadInput(
-            "key_variable is the name of an environment variable that holds the key, and none has that name."
+            "key_variable is the name of an environment variable that holds the key, "
+            "and none has that name."
         )
     cache.prepare()
     if source.model.startswith("hf:"):
@@ -80,15 +102,23 @@ def _back_end(
         return LocalModel(source, concurrency)
     from tot_lab.models.server import ChatServer  # slow to load
 
-    usual = "OPENAI_API_KEY" if source.model.startswith("openai:") else None
-    return ChatServer(source, url, key_variable or usual, concurrency, timeout)
+    if not key_variable:
+        key_variable = "OPENAI_API_KEY" if source.model.startswith("openai:") else None
+    return ChatServer(source, url, key_variable, concurrency, timeout)
+
+
+def _find_recording(name: str) -> Path:
+    for path in (RECORDINGS / f"{name}.jsonl", Path(name).expanduser()):
+        if path.is_file():
+            return path
+    shipped = ", ".join(sorted(path.stem for path in RECORDINGS.glob("*.jsonl")))
+    raise BadInput(
+        f"There is no recording {name!r}. Name a reply cache, or one of the course's: {shipped}."
+    )
 
 
 def _recording(name: str, seed: int) -> Model:
-    path = next((path for path in (RECORDINGS / f"{name}.jsonl", Path(name).expanduser()) if path.is_file()), None)
-    if path is None:
-        shipped = ", ".join(sorted(path.stem for path in RECORDINGS.glob("*.jsonl")))
-        raise BadInput(f"There is no recording {name!r}. Name a reply cache, or one of the course's: {shipped}.")
+    path = _find_recording(name)
     cache = ReplyCache(path)
     sources = [source for source in cache.sources() if source.seed == seed]
     if len(sources) != 1:
@@ -104,27 +134,39 @@ def _recording(name: str, seed: int) -> Model:
 def _url(kind: str, base_url: str | None) -> str:
     if kind == "hf":
         return ""
-    set_up = os.environ.get("TOT_LAB_BASE_URL") or (kind == "openai" and os.environ.get("OPENAI_BASE_URL"))
-    url = str(base_url or set_up or _SERVERS[kind]).strip().rstrip("/").removesuffix("/chat/completions")
+    url = base_url or os.environ.get("TOT_LAB_BASE_URL")
+    if not url and kind == "openai":
+        url = os.environ.get("OPENAI_BASE_URL")
+    if not url:
+        url = _SERVERS[kind]
+    url = str(url).strip().rstrip("/").removesuffix("/chat/completions")
+    if not _is_usable(url):
+        raise BadInput("base_url must look like http://localhost:8080/v1, with no key in it.")
+    if kind == "ollama" and not urlsplit(url).path:
+        url += "/v1"
+    return url
+
+
+def _is_usable(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        is_usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.query
+        has_address = bool(parts.hostname) and parts.port != 0
     except ValueError:
-        is_usable = False
-    if not is_usable:
-        raise BadInput("base_url must look like http://localhost:8080/v1, with no key in it.")
-    return url + "/v1" * (not parts.path and kind == "ollama")
+        return False
+    return parts.scheme in ("http", "https") and has_address and not parts.query
 
 
 def _without_secrets(url: str) -> str:
     parts = urlsplit(url)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    _, _, address = parts.netloc.rpartition("@")  # a user name and password come before the @
+    return parts._replace(netloc=address).geturl()
 
 
 def _settings(temperature: float | None, reply_tokens: Any) -> tuple[float | None, int]:
     if reply_tokens is None:
         reply_tokens = os.environ.get("TOT_LAB_REPLY_TOKENS", "").strip() or "1024"
-        reply_tokens = int(reply_tokens) if reply_tokens.isdecimal() else reply_tokens
+        if reply_tokens.isdecimal():
+            reply_tokens = int(reply_tokens)
     require_count("reply_tokens", reply_tokens)
     require_between("temperature", temperature or 0, 0, 2)
     return temperature, reply_tokens
@@ -145,7 +187,9 @@ def _prices(prices: Any) -> tuple[float, float] | None:
     if prices is None:
         return None
     if not isinstance(prices, tuple | list) or len(prices) != 2:
-        raise BadInput("prices are two numbers: dollars per million tokens read, and per million written.")
+        raise BadInput(
+            "prices are two numbers: dollars per million tokens read, and per million written."
+        )
     for price in prices:
         require_between("A price", price, 0, 1e6)
     return prices[0], prices[1]

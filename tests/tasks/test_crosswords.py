@@ -51,6 +51,7 @@ def test_a_faultless_model_solves_every_puzzle_and_judges_each_entry_once():
 
 @pytest.mark.parametrize("content", [{}, [[["clue"], "ABCDE"]], [1], [[["c"] * 10, [1] * 25]]])
 def test_a_bad_puzzle_file_names_the_cause(content, tmp_path):
-    (path := tmp_path / "puzzles.json").write_text(json.dumps(content))
+    path = tmp_path / "puzzles.json"
+    path.write_text(json.dumps(content))
     with pytest.raises(tl.BadInput, match="not a list of crosswords"):
         tl.crosswords(path)

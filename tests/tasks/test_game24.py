@@ -12,7 +12,9 @@ def can_make_24(numbers):
     if len(numbers) == 1:
         return numbers[0] == 24
     for i, j in itertools.permutations(range(len(numbers)), 2):
-        a, b, rest = numbers[i], numbers[j], [x for k, x in enumerate(numbers) if k not in (i, j)]
+        a = numbers[i]
+        b = numbers[j]
+        rest = [x for k, x in enumerate(numbers) if k not in (i, j)]
         if any(can_make_24([*rest, c]) for c in {a + b, a - b, a * b, *([a / b] if b else [])}):
             return True
     return False

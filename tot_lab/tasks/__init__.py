@@ -1,1 +1,1 @@
-"""One folder per task: its rules, prompts, readers, exact check and simulator."""
+"""A file or folder for each task: its rules, prompts, readers, exact check and stand-in."""

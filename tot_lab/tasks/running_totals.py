@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from tot_lab.errors import require_between, require_count
 from tot_lab.models.model import Prompt
 from tot_lab.tasks.game24.steps import plain_maths
-from tot_lab.tasks.stand_in import StandIn
+from tot_lab.tasks.stand_in import COURSE_PRIORITY, StandIn
 from tot_lab.tasks.word_problems import WordProblem
 
-SLIP, SILENT_SLIP = 0.1, 0.35  # the simulator's chance of a slip in a written step, and in one that is not written
+SLIP = 0.1  # the stand-in's chance of a slip in a step that it writes down
+SILENT_SLIP = 0.35  # and in a step that it does not
 _QUESTION = re.compile(r"Start with \d+\.( Add \d+\.)+ What is the result\?")
 _EXAMPLE = "Start with 30. Add 4. Add 11. Add 2. What is the result?"
 
@@ -24,9 +25,65 @@ class Total(NamedTuple):
         return str(self.value)
 
 
+class TotalStandIn(StandIn):
+    """Each step slips independently, and later steps build on the slip."""
+
+    roles = ("io", "cot", "zero-shot", "decompose", "part")
+    priority = COURSE_PRIORITY
+
+    def plays(self, state: Any) -> bool:
+        return isinstance(state, str) and bool(_QUESTION.fullmatch(state))
+
+    def is_shown(self, prompt: Prompt) -> bool:
+        return prompt.role == "part" or str(prompt.state) in prompt.text
+
+    def reply(self, prompt: Prompt, dice: Random) -> str:
+        total, *changes = _numbers(prompt.state)
+        if prompt.role == "decompose":
+            return _sub_questions(total, changes)
+        if prompt.role == "part":
+            total, change = _last_sum(prompt.text, total)
+            changes = [change]
+        slip = SILENT_SLIP if prompt.role == "io" else SLIP
+        lines = []
+        for change in changes:
+            result = total + change
+            error = dice.choice((-10, -2, -1, 1, 2, 10))
+            if dice.random() < slip * self.generator_errors:
+                result += error
+            lines.append(f"{total} + {change} = {result}")
+            total = result
+        answer = f"The answer is {total}."
+        if prompt.role == "io":
+            return answer
+        if prompt.role == "part":
+            return lines[0]
+        return "\n".join([*lines, answer])
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d+", text)]
+
+
+def _sub_questions(first: int, changes: list[int]) -> str:
+    lines = []
+    for number, change in enumerate(changes, start=1):
+        so_far = first if number == 1 else "that answer"
+        lines.append(f"{number}. What is {so_far} + {change}?")
+    return "\n".join(lines)
+
+
+def _last_sum(text: str, first: int) -> tuple[int, int]:
+    """The two numbers that the last question adds. "That answer" is the number before it."""
+    last_two_questions = "".join(text.split("Q:")[-2:])
+    numbers = [first, 0, *_numbers(last_two_questions)]  # the first two are for a text with too few
+    return numbers[-2], numbers[-1]
+
+
 class RunningTotal(WordProblem):
     """`totals` are the right ones after each step, for finding where a chain first goes wrong."""
 
+    stand_in = TotalStandIn
     prompts = WordProblem.prompts | {
         "io": f"""Answer the last question like the example, with no working.
 
@@ -43,7 +100,8 @@ Question: {_EXAMPLE}
 The answer is 47.
 
 Question: {{}}""",
-        "decompose": f"""Rewrite the last problem as a list of questions, like the example. Do not answer them.
+        "decompose": f"""Rewrite the last problem as a list of questions, like the example. \
+Do not answer them.
 
 Problem: {_EXAMPLE}
 1. What is 30 + 4?
@@ -51,7 +109,8 @@ Problem: {_EXAMPLE}
 3. What is that answer + 2?
 
 Problem: {{}}""",
-        "part": """Answer the last question with one sum, like the example. "That answer" is the one just above.
+        "part": """Answer the last question with one sum, like the example. \
+"That answer" is the one just above.
 
 Q: What is 30 + 4?
 A: 30 + 4 = 34
@@ -62,7 +121,8 @@ A: 34 + 11 = 45""",
 
     def __init__(self, first: int, changes: list[int]) -> None:
         steps = " ".join(f"Add {change}." for change in changes)
-        self.changes, self.totals = changes, list(accumulate(changes, initial=first))[1:]
+        self.changes = changes
+        self.totals = list(accumulate(changes, initial=first))[1:]
         super().__init__(f"Start with {first}. {steps} What is the result?", str(self.totals[-1]))
 
     def read_chain(self, reply: str) -> list[Total]:
@@ -74,7 +134,9 @@ A: 34 + 11 = 45""",
         return f"sum {state.step + 1}"
 
     def winnable(self, state: Any) -> bool:
-        return not isinstance(state, Total) or self.totals[state.step : state.step + 1] == [state.value]
+        if not isinstance(state, Total):
+            return True
+        return state.step < len(self.totals) and self.totals[state.step] == state.value
 
 
 def running_totals(steps: int, count: int = 20) -> list[RunningTotal]:
@@ -83,33 +145,9 @@ def running_totals(steps: int, count: int = 20) -> list[RunningTotal]:
     require_between("steps", steps, 1, 20)
     require_count("count", count)
     dice = Random(f"running totals {steps}")
-    return [RunningTotal(dice.randint(20, 60), [dice.randint(3, 19) for _ in range(steps)]) for _ in range(count)]
-
-
-class TotalStandIn(StandIn):
-    """Each step slips independently, and later steps build on the slip."""
-
-    roles = ("io", "cot", "zero-shot", "decompose", "part")
-
-    def plays(self, state: Any) -> bool:
-        return isinstance(state, str) and bool(_QUESTION.fullmatch(state))
-
-    def is_shown(self, prompt: Prompt) -> bool:
-        return prompt.role == "part" or super().is_shown(prompt)
-
-    def reply(self, prompt: Prompt, dice: Random) -> str:
-        total, *changes = map(int, re.findall(r"\d+", prompt.state))
-        if prompt.role == "decompose":
-            asked = [f"What is {'that answer' if step else total} + {change}?" for step, change in enumerate(changes)]
-            return "\n".join(f"{number}. {question}" for number, question in enumerate(asked, start=1))
-        if prompt.role == "part":  # it answers the last question, and "that answer" is the number before it
-            *before, question = prompt.text.split("Q:")
-            *_, total, change = map(int, [total, 0, *re.findall(r"\d+", "".join(before[-1:]) + question)])
-            changes = [change]
-        lines, slip = [], (SILENT_SLIP if prompt.role == "io" else SLIP) * self.generator_errors
-        for change in changes:
-            result = total + change + dice.choice((-10, -2, -1, 1, 2, 10)) * (dice.random() < slip)
-            lines.append(f"{total} + {change} = {result}")
-            total = result
-        answer = f"The answer is {total}."
-        return {"io": answer, "part": lines[0]}.get(prompt.role, "\n".join([*lines, answer]))
+    problems = []
+    for _ in range(count):
+        first = dice.randint(20, 60)
+        changes = [dice.randint(3, 19) for _ in range(steps)]
+        problems.append(RunningTotal(first, changes))
+    return problems

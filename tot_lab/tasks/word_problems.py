@@ -1,4 +1,4 @@
-"""Short word problems with one number for an answer. A language model wrote them for this course."""
+"""Short word problems whose answer is one number. A language model wrote them for this course."""
 
 import json
 import re
@@ -25,7 +25,8 @@ Working: 4 * 5 = 20, and 20 - 3 = 17. The answer is 17.
 Question: {}
 Working:""",
     "zero-shot": '{}\nWork it out step by step, briefly. End with "The answer is" and the number.',
-    "decompose": """List the simpler questions that lead to the answer. The last one must give it. Answer none of them.
+    "decompose": """List the simpler questions that lead to the answer. \
+The last one must give it. Answer none of them.
 
 Problem: A box has 4 rows of 5 figs. Jo eats 3. How many figs are left?
 1. How many figs are in the box?
@@ -39,21 +40,28 @@ Problem: {}""",
 
 
 class WordProblem(Task):
-    """A question whose `solution` is a number or a time of day, which is kept as `read_answer` spells it."""
+    """A question whose `solution` is a number or a time of day, kept as `read_answer` spells it."""
 
     prompts = _PROMPTS
 
     def __init__(self, question: str, solution: str | float) -> None:
-        if not isinstance(question, str) or len(_ANSWER.findall(_plain(str(solution)))) != 1:
-            raise BadInput('A word problem is a question and its one answer, such as "$1,240.50", "3/4" or "9:05".')
+        answers = _ANSWER.findall(_plain(str(solution)))
+        if not isinstance(question, str) or len(answers) != 1:
+            raise BadInput(
+                "A word problem is a question and its one answer, "
+                'such as "$1,240.50", "3/4" or "9:05".'
+            )
         super().__init__(question, T=1)
-        self.question, self.solution = question, self.read_answer(str(solution))
+        self.question = question
+        self.solution = self.read_answer(str(solution))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.question!r})"
 
     def prompt(self, role: str, state: Any = None) -> str:
-        return self.prompts[role].format(self.question) if role in self.prompts else super().prompt(role, state)
+        if role not in self.prompts:
+            return super().prompt(role, state)
+        return self.prompts[role].format(self.question)
 
     def read_chain(self, reply: str) -> list[Any]:
         return []
@@ -62,8 +70,12 @@ class WordProblem(Task):
         """The number or time after the last "answer is", or else the last one of all."""
         text = _plain(reply)
         stated = re.findall(r"answer(?: is|:)[\s:]*(.*?)(?:\.\s|\n|$)", text, re.I)
-        found = _ANSWER.findall(stated[-1].rpartition("=")[2])[:1] if stated else []
-        found = found or _ANSWER.findall(text)
+        if stated:
+            _, _, result = stated[-1].rpartition("=")  # as in "Answer: 14 + 9 = 23"
+            found = _ANSWER.findall(result)
+            if found:
+                return _canonical(found[0].lower())
+        found = _ANSWER.findall(text)
         return _canonical(found[-1].lower()) if found else None
 
     def is_answer(self, answer: str) -> bool:
@@ -71,21 +83,38 @@ class WordProblem(Task):
 
 
 def _plain(reply: str) -> str:
-    """A mixed number's glyph is set apart first, or 1½ would become 11/2."""
-    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞]|\\[dt]?frac)", " ", reply.replace("{,}", ",").replace("\\$", "$"))
-    text = plain_maths(re.sub(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text))
-    return re.sub(r"(?<=-)[$£€] ?", "", text)
+    """The reply without LaTeX, and without a currency sign between a minus and its number."""
+    text = reply.replace("{,}", ",").replace("\\$", "$")
+    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞]|\\[dt]?frac)", " ", text)  # or 1½ would become 11/2
+    text = re.sub(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
+    return re.sub(r"(?<=-)[$£€] ?", "", plain_maths(text))
 
 
 def _canonical(answer: str) -> str:
-    """A time is on the 24-hour clock. A number is an exact fraction, less the last digits of a float's rounding."""
-    if ":" in answer:
-        hours, minutes = map(int, re.findall(r"\d+", answer)[:2])
-        return f"{hours % 12 + 12 * ('p' in answer) if 'm' in answer else hours}:{minutes:02}"
-    parts = re.sub(r" ?/ ?", "/", answer).replace(",", "").removeprefix("-").split()
-    value = sum(map(Fraction, parts), Fraction()) * (-1 if answer.startswith("-") else 1)
-    return str(value.limit_denominator(10**6) if re.search(r"\.\d{10}", answer) else value)
+    """The one spelling that equal answers share."""
+    return _on_24_hour_clock(answer) if ":" in answer else _as_fraction(answer)
+
+
+def _on_24_hour_clock(time: str) -> str:
+    hours, minutes = map(int, re.findall(r"\d+", time)[:2])
+    if "m" in time:  # a.m. or p.m.
+        hours %= 12
+        if "p" in time:
+            hours += 12
+    return f"{hours}:{minutes:02}"
+
+
+def _as_fraction(number: str) -> str:
+    unsigned = re.sub(r" ?/ ?", "/", number).replace(",", "").removeprefix("-")
+    parts = [Fraction(part) for part in unsigned.split()]  # "1 1/2" has two
+    value = sum(parts, Fraction(0))
+    if number.startswith("-"):
+        value = -value
+    if re.search(r"\.\d{10}", number):  # so many decimals come from a float's rounding
+        value = value.limit_denominator(10**6)
+    return str(value)
 
 
 def word_problems() -> list[WordProblem]:
-    return [WordProblem(entry["question"], entry["answer"]) for entry in json.loads(PROBLEMS_FILE.read_bytes())]
+    entries = json.loads(PROBLEMS_FILE.read_bytes())
+    return [WordProblem(entry["question"], entry["answer"]) for entry in entries]

@@ -9,14 +9,16 @@ from tot_lab.errors import BadInput
 from tot_lab.models.model import Model, Prompt
 from tot_lab.models.together import together
 from tot_lab.storage import read_json
-from tot_lab.tasks.crosswords.board import BLANK, SIZE, SLOTS, Board, Entry
+from tot_lab.tasks.crosswords.board import BLANK, PUZZLES_FILE, SIZE, SLOTS, Board, Entry, read_key
 from tot_lab.tasks.crosswords.replies import CONFIDENCE, proposals
+from tot_lab.tasks.crosswords.simulator import CrosswordStandIn
 from tot_lab.thoughts.replies import read_verdict
 from tot_lab.thoughts.task import Evaluator, Task
 
-PUZZLES_FILE = Path(__file__).with_name("puzzles.json")  # a language model wrote the clues for this course
-_PROPOSE = """This is a 5 x 5 crossword. h1 to h5 are the rows, v1 to v5 the columns, and _ is an empty square.
-Suggest words that fit, one a line, each with how confident you are: certain, high, medium or low. For example:
+_PROPOSE = """This is a 5 x 5 crossword. \
+h1 to h5 are the rows, v1 to v5 the columns, and _ is an empty square.
+Suggest words that fit, one a line, each with how confident you are: \
+certain, high, medium or low. For example:
 v3. MANGO (high)
 
 {}"""
@@ -33,14 +35,19 @@ class Score(NamedTuple):
 
 
 class Crossword(Task):
-    """Ten clues, the five across and then the five down, and the rows of the solution. One thought is one word."""
+    """Ten clues, five across and then five down, and the solution's rows. A thought is one word."""
 
+    stand_in = CrosswordStandIn
     start: Board
 
     def __init__(self, clues: Sequence[str], solution: str | Sequence[str]) -> None:
-        key = re.sub(r"[\s/,]", "", "".join(solution)).upper()
-        if isinstance(clues, str) or len(clues) != len(SLOTS) or not re.fullmatch(r"[A-Z]{25}", key):
-            raise BadInput("A crossword has ten clues, across and then down, and a solution of 25 letters, row by row.")
+        key = read_key(solution)
+        has_ten_clues = not isinstance(clues, str) and len(clues) == len(SLOTS)
+        if not has_ten_clues or not re.fullmatch(r"[A-Z]{25}", key):
+            raise BadInput(
+                "A crossword has ten clues, across and then down, "
+                "and a solution of 25 letters, row by row."
+            )
         start = Board(BLANK * len(key), tuple(map(str, clues)), key)
         super().__init__(start, T=len(SLOTS), is_solved=lambda board: board.letters == key)
         self.clues = dict(zip(SLOTS, start.clues))
@@ -54,19 +61,30 @@ class Crossword(Task):
         return Score(letters / SIZE**2, words / len(SLOTS), words == len(SLOTS))
 
     def evaluator(self, model: Model | None) -> Evaluator | None:
-        """V is 0 if any entry with two letters or more is judged impossible, and otherwise 1. Each is judged once."""
+        """V is 0 if an entry with two letters or more is judged impossible, and otherwise 1.
+
+        Each entry is judged only once.
+        """
         if model is None:
             return None
         verdicts: dict[Entry, str | None] = {}
 
         def judge(entry: Entry) -> str | None:
-            return model.ask_and_read(Prompt(self.prompt("value", entry), "value", entry), read_verdict)[0]
+            prompt = Prompt(self.prompt("value", entry), "value", entry, task=self)
+            (verdict,) = model.ask_and_read(prompt, read_verdict)
+            return verdict
+
+        def value(board: Board) -> float:
+            is_dead = any(verdicts[entry] == "impossible" for entry in _worth_judging(board))
+            return 0.0 if is_dead else 1.0
 
         def evaluate(boards: list[Board]) -> list[float]:
-            telling = [[e for e in board.entries.values() if e.pattern.count(BLANK) <= SIZE - 2] for board in boards]
-            new = list(dict.fromkeys(entry for entries in telling for entry in entries if entry not in verdicts))
-            verdicts.update(zip(new, together(judge, new)))
-            return [float(all(verdicts[entry] != "impossible" for entry in entries)) for entries in telling]
+            entries = []
+            for board in boards:
+                entries += _worth_judging(board)
+            unjudged = [entry for entry in dict.fromkeys(entries) if entry not in verdicts]
+            verdicts.update(zip(unjudged, together(judge, unjudged)))
+            return [value(board) for board in boards]
 
         return evaluate
 
@@ -86,21 +104,43 @@ class Crossword(Task):
         if role == "value" and isinstance(state, Entry):
             return _VALUE.format(state)
         if role not in ("propose", "sample"):
-            raise BadInput("A crossword has a propose prompt for a board, and a value prompt for one of its entries.")
-        entries = (state or self.start).entries.items()
-        return _PROPOSE.format("\n".join(f"{slot}. {entry}" for slot, entry in entries if BLANK in entry.pattern))
+            raise BadInput(
+                "A crossword has a propose prompt for a board, "
+                "and a value prompt for one of its entries."
+            )
+        board = state or self.start
+        lines = []
+        for slot, entry in board.entries.items():
+            if BLANK in entry.pattern:
+                lines.append(f"{slot}. {entry}")
+        return _PROPOSE.format("\n".join(lines))
 
     def read_steps(self, reply: str, state: Board | None = None) -> list[Board]:
         """The boards that the fitting words make, the most confident first."""
-        offers = sorted(proposals(reply, self.clues), key=lambda offer: CONFIDENCE.index(offer[2]))
-        boards = ((state or self.start).written(slot, word) for slot, word, _ in offers)
-        return list(dict.fromkeys(filter(None, boards)))
+        board = state or self.start
+        offers = list(proposals(reply, self.clues))
+        offers.sort(key=lambda offer: CONFIDENCE.index(offer.confidence))
+        boards = []
+        for offer in offers:
+            after = board.written(offer.slot, offer.word)
+            if after and after not in boards:
+                boards.append(after)
+        return boards
+
+
+def _worth_judging(board: Board) -> list[Entry]:
+    """The entries that have two letters or more."""
+    return [entry for entry in board.entries.values() if entry.pattern.count(BLANK) <= SIZE - 2]
 
 
 def crosswords(path: str | Path = PUZZLES_FILE) -> list[Crossword]:
-    """The course's 20 puzzles, or those of a file like the ToT paper's: a list of [clues, solution]."""
+    """The course's 20 puzzles, or those of a file like the paper's: a list of [clues, solution]."""
     listed = read_json(path)
+    if not listed:
+        listed = [()]  # so that an empty file fails below, as any other bad file does
     try:
-        return [Crossword(clues, solution) for clues, solution in listed or [()]]
+        return [Crossword(clues, solution) for clues, solution in listed]
     except (TypeError, ValueError) as error:
-        raise BadInput(f"{path} is not a list of crosswords, each [clues, solution] ({error}).") from None
+        raise BadInput(
+            f"{path} is not a list of crosswords, each [clues, solution] ({error})."
+        ) from None

@@ -1,20 +1,32 @@
-"""A stand-in solver. Its rates are round numbers of our own choosing, and were fitted to nothing."""
+"""A stand-in solver. Its rates are round numbers that we chose, and were fitted to nothing."""
 
 from functools import cache
 from random import Random
 from typing import Any
 
 from tot_lab.models.model import Prompt
-from tot_lab.tasks.crosswords.board import BLANK, SIZE, Board, Entry, fits
-from tot_lab.tasks.crosswords.puzzle import crosswords
+from tot_lab.storage import read_json
+from tot_lab.tasks.crosswords.board import (
+    BLANK,
+    PUZZLES_FILE,
+    SIZE,
+    SLOTS,
+    Board,
+    Entry,
+    fits,
+    read_key,
+    word_at,
+)
 from tot_lab.tasks.crosswords.replies import CONFIDENCE
-from tot_lab.tasks.stand_in import StandIn
+from tot_lab.tasks.stand_in import COURSE_PRIORITY, StandIn
 
-UNKNOWN = 0.7  # the share of clues that it cannot solve with no letters; each letter multiplies this by ...
-PER_LETTER = 0.6
-GUESSES = 0.5  # how often it then offers a wrong word, if one fits
-DOUBTS_RIGHT, CATCHES_WRONG = 0.04, 0.5  # how often the judge says "impossible" of a sound entry, and of a spoilt one
-_SURENESS = {True: (3, 4, 2, 1), False: (1, 3, 4, 2)}  # weights for CONFIDENCE, for a right word and a wrong one
+UNKNOWN = 0.7  # the share of clues that it cannot solve with no letters
+PER_LETTER = 0.6  # each letter on the board multiplies that share by this
+GUESSES = 0.5  # how often it offers a wrong word for a clue that it cannot solve, if one fits
+DOUBTS_RIGHT = 0.04  # how often the judge says "impossible" of an entry whose letters are right
+CATCHES_WRONG = 0.5  # and of an entry with a wrong letter
+_CONFIDENCE_IF_RIGHT = (3, 4, 2, 1)  # a weight for each word of CONFIDENCE
+_CONFIDENCE_IF_WRONG = (1, 3, 4, 2)
 
 
 @cache
@@ -24,41 +36,65 @@ def _words_that_fit(pattern: str) -> list[str]:
 
 @cache
 def _vocabulary() -> list[str]:
-    return sorted({entry.answer for puzzle in crosswords() for entry in puzzle.start.entries.values()})
+    """The words of the course's puzzles."""
+    words: set[str] = set()
+    for _, solution in read_json(PUZZLES_FILE):
+        key = read_key(solution)
+        words.update(word_at(slot, key) for slot in SLOTS)
+    return sorted(words)
 
 
 class CrosswordStandIn(StandIn):
-    """Its mistakes stick to a clue and its letters, so asking again does not cure them."""
+    """Its mistakes stick to a clue and its letters, so asking again does not fix them."""
 
     roles = ("propose", "sample", "value")
+    priority = COURSE_PRIORITY
 
     def plays(self, state: Any) -> bool:
         return isinstance(state, Board | Entry)
 
     def is_shown(self, prompt: Prompt) -> bool:
-        entries = [prompt.state] if isinstance(prompt.state, Entry) else prompt.state.entries.values()
-        return any(entry.clue in prompt.text for entry in entries)
+        if isinstance(prompt.state, Entry):
+            return prompt.state.clue in prompt.text
+        return any(clue in prompt.text for clue in prompt.state.clues)
 
     def reply(self, prompt: Prompt, dice: Random) -> str:
         if isinstance(prompt.state, Entry):
             return self._verdict(prompt.state)
-        entries = [(slot, entry) for slot, entry in prompt.state.entries.items() if BLANK in entry.pattern]
-        lines = [f"{slot}. {offer}" for slot, entry in entries if (offer := self._offer(entry))]
-        return "\n".join(dice.sample(lines, 1) if lines and prompt.role == "sample" else lines) or "I see no word."
+        lines = []
+        for slot, entry in prompt.state.entries.items():
+            if BLANK not in entry.pattern:
+                continue
+            offer = self._offer(entry)
+            if offer:
+                lines.append(f"{slot}. {offer}")
+        if not lines:
+            return "I see no word."
+        if prompt.role == "sample":
+            lines = dice.sample(lines, 1)
+        return "\n".join(lines)
 
     def _offer(self, entry: Entry) -> str | None:
-        dice, letters = self.dice("offer", entry), SIZE - entry.pattern.count(BLANK)
-        is_known = self.dice("clue", entry.clue).random() >= UNKNOWN * PER_LETTER**letters * self.generator_errors
-        words = [word for word in _words_that_fit(entry.pattern) if word != entry.answer]
+        dice = self.dice("offer", entry)
+        letters = SIZE - entry.pattern.count(BLANK)
+        chance_unknown = UNKNOWN * PER_LETTER**letters * self.generator_errors
+        is_known = self.dice("clue", entry.clue).random() >= chance_unknown
         if is_known and fits(entry.answer, entry.pattern):
             words = [entry.answer]
-        elif not words or dice.random() >= GUESSES:
-            return None
-        return f"{dice.choice(words)} ({dice.choices(CONFIDENCE, _SURENESS[words == [entry.answer]])[0]})"
+            weights = _CONFIDENCE_IF_RIGHT
+        else:
+            words = [word for word in _words_that_fit(entry.pattern) if word != entry.answer]
+            weights = _CONFIDENCE_IF_WRONG
+            if not words or dice.random() >= GUESSES:
+                return None
+        word = dice.choice(words)
+        (confidence,) = dice.choices(CONFIDENCE, weights)
+        return f"{word} ({confidence})"
 
     def _verdict(self, entry: Entry) -> str:
-        is_sound = fits(entry.answer, entry.pattern)
-        errs = (
-            self.dice("judge", entry).random() < (DOUBTS_RIGHT if is_sound else 1 - CATCHES_WRONG) * self.judge_errors
-        )
-        return "impossible" if is_sound == errs else "sure" if is_sound else "likely"
+        luck = self.dice("judge", entry).random()
+        if fits(entry.answer, entry.pattern):
+            errs = luck < DOUBTS_RIGHT * self.judge_errors
+            return "impossible" if errs else "sure"
+        errs = luck < (1 - CATCHES_WRONG) * self.judge_errors
+        return "likely" if errs else "impossible"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from tot_lab.tasks.game24.rules import TARGET, Hand, Move, make_move
+from tot_lab.tasks.game24.rules import TARGET, Hand, Move, Numbers, make_move
 from tot_lab.tasks.game24.steps import plain_maths
 
 MAX_CHARACTERS = 300
@@ -16,12 +16,17 @@ _ARITHMETIC = re.compile(r"[-(\d][-+*/^%!\d ().]*")
 
 @lru_cache(maxsize=20_000)
 def read_answer(reply: str) -> str | None:
-    """The expression after the last "Answer", or else on the last line that has one, spelled one way."""
+    """The expression after the last "Answer", or else the last one of all, spelled one way."""
     text = plain_maths(reply).replace("[", "(").replace("]", ")")
     *working, last = re.split(r"\banswer\b", text, flags=re.I)
-    lines = last.splitlines() if working else last.splitlines()[::-1]
+    lines = last.splitlines()
+    if not working:  # the word "answer" is missing, so read from the end
+        lines.reverse()
     for line in lines:
-        if "left" not in line.lower() and (tree := _expression_in(line)):
+        if "left" in line.lower():  # a step, and not the answer
+            continue
+        tree = _expression_in(line)
+        if tree:
             return ast.unparse(tree)
     return None
 
@@ -32,7 +37,8 @@ def is_answer(answer: str, hand: Hand) -> bool:
     written = read_answer(answer)
     if written is None:
         return hand == (TARGET,) and answer.strip() == str(TARGET)
-    return any(value == TARGET and not unused for value, unused in _readings(_parse(written), hand.left))
+    readings = _readings(_parse(written), hand.left)
+    return any(value == TARGET and not unused for value, unused in readings)
 
 
 def moves_in(answer: str) -> list[Move]:
@@ -42,7 +48,8 @@ def moves_in(answer: str) -> list[Move]:
     def value(tree: ast.expr) -> Fraction:
         if not isinstance(tree, ast.BinOp):
             return Fraction(ast.unparse(tree))
-        if not (move := make_move(value(tree.left), _SIGNS[type(tree.op)], value(tree.right))):
+        move = make_move(value(tree.left), _SIGNS[type(tree.op)], value(tree.right))
+        if move is None:
             raise ZeroDivisionError
         moves.append(move)
         return move.result
@@ -56,13 +63,17 @@ def moves_in(answer: str) -> list[Move]:
 
 def _expression_in(line: str) -> ast.expr | None:
     for candidate in _ARITHMETIC.findall(line):
-        text = re.sub(r"(?<=[\d)]) ?\((?=-?[\d(])", "*(", candidate.rstrip(" .(-"))  # 4(1 + 5) is a product
-        if len(text) <= MAX_CHARACTERS:
-            try:
-                if isinstance(tree := _parse(re.sub(r"\)(?=\d)", ")*", text)), ast.BinOp):
-                    return tree
-            except SyntaxError:
-                continue
+        text = candidate.rstrip(" .(-")
+        text = re.sub(r"(?<=[\d)]) ?\((?=-?[\d(])", "*(", text)  # 4(1 + 5) is a product
+        if len(text) > MAX_CHARACTERS:
+            continue
+        text = re.sub(r"\)(?=\d)", ")*", text)  # and so is (1 + 5)4
+        try:
+            tree = _parse(text)
+        except SyntaxError:
+            continue
+        if isinstance(tree, ast.BinOp):
+            return tree
     return None
 
 
@@ -70,15 +81,34 @@ def _parse(text: str) -> ast.expr:
     return ast.parse(text, mode="eval").body
 
 
-def _readings(tree: ast.expr, unused: tuple[Fraction, ...]) -> Iterator[tuple[Fraction, tuple[Fraction, ...]]]:
-    """Each value the expression can have, with the numbers it leaves. 1/3 may be one card, or two."""
-    if not isinstance(tree, ast.BinOp) or (isinstance(tree.op, ast.Div) and isinstance(tree.right, ast.Constant)):
-        card = re.fullmatch(r"-?\d+(?:\.\d+|/[1-9]\d*)?", ast.unparse(tree).replace(" ", ""))
-        if card and (number := Fraction(card[0])) in unused and ("/" not in card[0] or str(number) == card[0]):
-            at = unused.index(number)
-            yield number, unused[:at] + unused[at + 1 :]
+def _readings(tree: ast.expr, unused: Numbers) -> Iterator[tuple[Fraction, Numbers]]:
+    """Each value that the expression can have, with the numbers that it leaves unused.
+
+    There can be several, since 1/3 may be one number of the hand, or two.
+    """
+    number = _as_one_number(tree)
+    if number is not None and number in unused:
+        rest = list(unused)
+        rest.remove(number)
+        yield number, tuple(rest)
     if isinstance(tree, ast.BinOp) and type(tree.op) in _SIGNS:
-        for a, rest in _readings(tree.left, unused):
-            for b, left in _readings(tree.right, rest):
-                if move := make_move(a, _SIGNS[type(tree.op)], b):
-                    yield move.result, left
+        for a, unused_after_a in _readings(tree.left, unused):
+            for b, unused_after_b in _readings(tree.right, unused_after_a):
+                move = make_move(a, _SIGNS[type(tree.op)], b)
+                if move:
+                    yield move.result, unused_after_b
+
+
+def _as_one_number(tree: ast.expr) -> Fraction | None:
+    """The value of a whole number, a decimal, or a fraction in lowest terms."""
+    if isinstance(tree, ast.BinOp):
+        may_be_fraction = isinstance(tree.op, ast.Div) and isinstance(tree.right, ast.Constant)
+        if not may_be_fraction:
+            return None
+    text = ast.unparse(tree).replace(" ", "")
+    if not re.fullmatch(r"-?\d+(?:\.\d+|/[1-9]\d*)?", text):
+        return None
+    number = Fraction(text)
+    if "/" in text and str(number) != text:
+        return None
+    return number

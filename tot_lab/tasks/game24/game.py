@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterable
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, islice
 from typing import Any
 
 from tot_lab.errors import BadInput
@@ -10,12 +10,14 @@ from tot_lab.tasks.game24 import answers, oracle, steps
 from tot_lab.tasks.game24.hands import read_hand
 from tot_lab.tasks.game24.prompts import PROMPTS
 from tot_lab.tasks.game24.rules import TARGET, Hand, expression, legal_moves
+from tot_lab.tasks.game24.simulator import Game24StandIn
 from tot_lab.thoughts.task import Task
 
 
 class Game24(Task):
-    """One puzzle, from "4 9 10 13", "4,9,10,13" or a list. Methods that take a `state` default to the start."""
+    """One puzzle, from "4 9 10 13", "4,9,10,13" or a list. An omitted `state` is the start."""
 
+    stand_in = Game24StandIn
     start: Hand
 
     def __init__(self, numbers: "str | Iterable[Any] | Game24") -> None:
@@ -37,16 +39,18 @@ class Game24(Task):
         return list(dict.fromkeys(hand.after(move) for move in legal_moves(hand)))
 
     def thought(self, state: Hand) -> str:
-        return str(state.move or "")
+        return str(state.move) if state.move else ""
 
     def answer(self, state: Hand) -> str:
-        return expression(moves) if (moves := state.moves_made()) else str(state)
+        moves = state.moves_made()
+        return expression(moves) if moves else str(state)
 
     def prompt(self, role: str, state: Any = None) -> str:
         if role not in PROMPTS:
             raise BadInput(f"There is no {role!r} prompt. The roles are {', '.join(PROMPTS)}.")
         if role == "vote":
-            state = "\n".join(f"Choice {number}: {hand}" for number, hand in enumerate(state, start=1))
+            choices = [f"Choice {number}: {hand}" for number, hand in enumerate(state, start=1)]
+            state = "\n".join(choices)
         return PROMPTS[role].format(state=state or self.start)
 
     def read_steps(self, reply: str, state: Hand | None = None) -> list[Hand]:
@@ -63,10 +67,13 @@ class Game24(Task):
 
 
 def puzzles(count: int = 100) -> list[Game24]:
-    """The course's own set: solvable hands of four numbers from 1 to 13, in a fixed random order."""
+    """The course's set: solvable hands of four numbers from 1 to 13, in a fixed random order."""
     if not isinstance(count, int) or not 1 <= count <= 1362:
-        raise BadInput(f"count must be from 1 to 1,362, the number of solvable hands; got {count!r}.")
-    draw = random.Random("tot-lab puzzles")
-    hands = sorted(combinations_with_replacement(range(1, 14), 4), key=lambda hand: draw.random())
+        raise BadInput(
+            f"count must be from 1 to 1,362, the number of solvable hands; got {count!r}."
+        )
+    dice = random.Random("tot-lab puzzles")
+    hands = list(combinations_with_replacement(range(1, 14), 4))
+    hands.sort(key=lambda hand: dice.random())
     solvable = (game for game in map(Game24, hands) if game.solvable())
-    return [next(solvable) for _ in range(count)]
+    return list(islice(solvable, count))

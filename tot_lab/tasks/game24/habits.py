@@ -1,4 +1,4 @@
-"""The few features of a move or a hand that the simulator's rates are indexed by. The fit uses the same ones."""
+"""The features of a move or a hand that the stand-in's rates depend on. The fit uses them too."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,7 +6,14 @@ from typing import NamedTuple
 from tot_lab.tasks.game24.oracle import winnable
 from tot_lab.tasks.game24.rules import Hand, Move, legal_moves
 
-KINDS = ("sum", "difference", "negative difference", "product", "whole quotient", "fractional quotient")
+KINDS = (
+    "sum",
+    "difference",
+    "negative difference",
+    "product",
+    "whole quotient",
+    "fractional quotient",
+)
 
 
 class Option(NamedTuple):
@@ -17,7 +24,11 @@ class Option(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def options(hand: Hand) -> tuple[Option, ...]:
-    return tuple(Option(move, kind_of(move), winnable(hand.after(move))) for move in legal_moves(hand))
+    found = []
+    for move in legal_moves(hand):
+        wins = winnable(hand.after(move))
+        found.append(Option(move, kind_of(move), wins))
+    return tuple(found)
 
 
 def kind_of(move: Move) -> str:

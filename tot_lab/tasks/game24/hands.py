@@ -16,52 +16,88 @@ MAX_CHARACTERS = 15  # in one number
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+|/0*[1-9]\d*)?")
 _SEPARATORS = re.compile(r"""[\s,;|\[\](){}"'“”‘’\u200b\ufeff]+""")
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|```.*")  # a spreadsheet's #DIV/0! is no comment
+_LIST_MARKER = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+")
+_EXAMPLE = '"4 9 10 13"'
 
 
 def read_hand(numbers: str | Iterable[Any]) -> Hand:
     if isinstance(numbers, Hand):
         return Hand(numbers)
-    words = _words(
-        " ".join(map(str, numbers)) if isinstance(numbers, Iterable) and not isinstance(numbers, str) else numbers
-    )
+    words = _words(numbers)
     if not 1 <= len(words) <= MAX_NUMBERS:
-        raise BadInput(f'A hand holds one to six numbers, such as "4 9 10 13"; this one has {len(words)}.')
+        raise BadInput(
+            f"A hand holds one to six numbers, such as {_EXAMPLE}; this one has {len(words)}."
+        )
     for word in words:
         if len(word) > MAX_CHARACTERS:
-            raise BadInput(f"{word[:MAX_CHARACTERS]}… is too long: a number has at most {MAX_CHARACTERS} characters.")
+            start = word[:MAX_CHARACTERS]
+            raise BadInput(
+                f"{start}… is too long: a number has at most {MAX_CHARACTERS} characters."
+            )
         if not _NUMBER.fullmatch(word):
-            raise BadInput(f'{word!r} is not a number. Write a hand as numbers alone, such as "4 9 10 13".')
+            raise BadInput(
+                f"{word!r} is not a number. Write a hand as numbers alone, such as {_EXAMPLE}."
+            )
     return Hand(map(Fraction, words))
 
 
+def looks_like_hand(state: Any) -> bool:
+    """Whether it may be a mistyped hand: mostly numbers, and at most one too many."""
+    words = _words(state)
+    numbers = [word for word in words if _NUMBER.match(word)]
+    return len(words) <= MAX_NUMBERS + 1 and len(numbers) > len(words) / 2
+
+
 def read_puzzle_file(path: str | Path) -> list[Hand]:
-    """Empty rows, # comments, list markers and any title or header above the first puzzle are passed over."""
+    """It skips empty rows, # comments, list markers, and any heading above the first puzzle."""
     hands: list[Hand] = []
-    with_gaps: dict[int, Hand] = {}
+    with_empty_cells: dict[int, Hand] = {}  # by line number
     for number, row in enumerate(read_text(path).splitlines(), start=1):
-        line = re.sub(r"^\s*(?:\d+[.)]|[-*•])\s+", "", _COMMENT.sub("", row))
+        line = _COMMENT.sub("", row)
+        line = _LIST_MARKER.sub("", line)
         words = _words(line)
-        numbers = sum(bool(_NUMBER.fullmatch(word)) for word in words)
-        is_heading = not hands and numbers < len(words) and (numbers <= 1 or 2 * numbers < len(words))
-        if not words or is_heading:
+        if not words or (not hands and _is_heading(words)):
             continue
+        cells = [_words(cell) for cell in re.split(r"[,;|\t]", line)]
         try:
-            hands.append(read_hand(line))
-            cells = [*map(_words, re.split(r"[,;|\t]", line))]
-            if not all(cells):
-                with_gaps[number] = hands[-1]
-            if sum(map(bool, cells)) > 1 and any(len(cell) > 1 for cell in cells):
-                raise BadInput(f"{line.strip()!r} seems to have a column beside the puzzle. Keep only the puzzle.")
+            hand = read_hand(line)
+            _require_no_other_column(line, cells)
         except BadInput as error:
             raise BadInput(f"{path}, line {number}: {error}") from None
+        hands.append(hand)
+        if not all(cells):
+            with_empty_cells[number] = hand
     if not hands:
-        raise BadInput(f'{path} holds no puzzle. Put one on each line, such as "4 9 10 13".')
-    for number, hand in with_gaps.items():
-        if len(hand) < max(map(len, hands)):
-            raise BadInput(f"{path}, line {number}: a cell is empty. Fill it in, or take out the spare separator.")
+        raise BadInput(f"{path} holds no puzzle. Put one on each line, such as {_EXAMPLE}.")
+    longest = max(len(hand) for hand in hands)
+    for number, hand in with_empty_cells.items():
+        if len(hand) < longest:
+            raise BadInput(
+                f"{path}, line {number}: a cell is empty. "
+                "Fill it in, or take out the spare separator."
+            )
     return hands
 
 
-def _words(text: Any) -> list[str]:
-    plain = unicodedata.normalize("NFKC", str(text)).replace("−", "-").replace("⁄", "/")
+def _is_heading(words: list[str]) -> bool:
+    numbers = [word for word in words if _NUMBER.fullmatch(word)]
+    if len(numbers) == len(words):
+        return False
+    return len(numbers) <= 1 or len(numbers) < len(words) / 2
+
+
+def _require_no_other_column(line: str, cells: list[list[str]]) -> None:
+    """A row has the whole puzzle in one cell, or one number in each cell."""
+    filled = [cell for cell in cells if cell]
+    if len(filled) > 1 and any(len(cell) > 1 for cell in filled):
+        raise BadInput(
+            f"{line.strip()!r} seems to have a column beside the puzzle. Keep only the puzzle."
+        )
+
+
+def _words(typed: Any) -> list[str]:
+    """The words of a text, or of the items in a list."""
+    if isinstance(typed, Iterable) and not isinstance(typed, str):
+        typed = " ".join(map(str, typed))
+    plain = unicodedata.normalize("NFKC", str(typed)).replace("−", "-").replace("⁄", "/")
     return [word for word in _SEPARATORS.split(plain) if word]

@@ -5,9 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 
-from tot_lab.tasks.game24.rules import TARGET, Hand
-
-Numbers = tuple[Fraction, ...]
+from tot_lab.tasks.game24.rules import TARGET, Hand, Numbers
 
 
 @lru_cache(maxsize=200_000)
@@ -16,14 +14,19 @@ def winnable(hand: Hand) -> bool:
 
 
 def _can_make(numbers: Numbers, target: Fraction) -> bool:
-    """The last operation joins two groups. For each value of the smaller, work out what the larger must make."""
+    """The last operation joins two groups of the numbers.
+
+    For each value of the smaller group, work out what the larger must make.
+    """
     if len(numbers) <= 3:
         return target in _values(numbers)
-    return any(
-        (a == 0 and target == 0) or any(_can_make(larger, b) for b in _partners(a, target))
-        for smaller, larger in _splits(numbers)
-        for a in _values(smaller)
-    )
+    for smaller, larger in _splits(numbers):
+        for a in _values(smaller):
+            if a == 0 and target == 0:  # 0 times anything will do
+                return True
+            if any(_can_make(larger, b) for b in _partners(a, target)):
+                return True
+    return False
 
 
 def _partners(a: Fraction, target: Fraction) -> Iterator[Fraction]:
@@ -37,18 +40,28 @@ def _partners(a: Fraction, target: Fraction) -> Iterator[Fraction]:
 
 @lru_cache(maxsize=50_000)
 def _values(numbers: Numbers) -> frozenset[Fraction]:
+    """Every value that uses each of the numbers once."""
     if len(numbers) == 1:
         return frozenset(numbers)
     values = set()
     for smaller, larger in _splits(numbers):
         for a in _values(smaller):
             for b in _values(larger):
-                values |= {a + b, a - b, b - a, a * b} | {x / y for x, y in ((a, b), (b, a)) if y != 0}
+                values |= {a + b, a - b, b - a, a * b}
+                if b != 0:
+                    values.add(a / b)
+                if a != 0:
+                    values.add(b / a)
     return frozenset(values)
 
 
 def _splits(numbers: Numbers) -> Iterator[tuple[Numbers, Numbers]]:
+    """Each way to divide the numbers into two groups, the smaller first."""
+    places = range(len(numbers))
     for size in range(1, len(numbers) // 2 + 1):
-        for chosen in combinations(range(len(numbers)), size):
-            if 2 * size < len(numbers) or 0 in chosen:  # halves count once
-                yield tuple(numbers[i] for i in chosen), tuple(x for i, x in enumerate(numbers) if i not in chosen)
+        for chosen in combinations(places, size):
+            if 2 * size == len(numbers) and 0 not in chosen:
+                continue  # two equal halves would otherwise come twice
+            smaller = tuple(numbers[i] for i in chosen)
+            larger = tuple(numbers[i] for i in places if i not in chosen)
+            yield smaller, larger

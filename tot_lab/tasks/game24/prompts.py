@@ -37,7 +37,8 @@ impossible
 
 Numbers: {state}""",
     "vote": _GAME
-    + """Which of these hands is most likely to reach 24? End with "Best choice: N", where N is its number.
+    + """Which of these hands is most likely to reach 24? \
+End with "Best choice: N", where N is its number.
 
 {state}""",
     "io": _GAME

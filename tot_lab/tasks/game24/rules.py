@@ -9,6 +9,8 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
+Numbers = tuple[Fraction, ...]
+
 TARGET = Fraction(24)
 OPERATIONS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
     "+": operator.add,
@@ -29,7 +31,7 @@ class Move(NamedTuple):
 
 
 class Hand(tuple[Fraction, ...]):
-    """A state: the numbers left, in rising order. Hands with the same numbers are equal, however they came about."""
+    """A state: the numbers left, in rising order. Hands with the same numbers are equal."""
 
     move: Move | None = None  # the step that led here
     before: Hand | None = None
@@ -38,7 +40,7 @@ class Hand(tuple[Fraction, ...]):
         return super().__new__(cls, sorted(numbers))
 
     @property
-    def left(self) -> tuple[Fraction, ...]:
+    def left(self) -> Numbers:
         return tuple(self)
 
     def after(self, move: Move) -> Hand:
@@ -46,11 +48,14 @@ class Hand(tuple[Fraction, ...]):
         rest.remove(move.a)
         rest.remove(move.b)
         hand = Hand([*rest, move.result])
-        hand.move, hand.before = move, self
+        hand.move = move
+        hand.before = self
         return hand
 
     def moves_made(self) -> list[Move]:
-        return [*self.before.moves_made(), self.move] if self.before and self.move else []
+        if self.before is None or self.move is None:
+            return []
+        return [*self.before.moves_made(), self.move]
 
     @cached_property
     def _text(self) -> str:
@@ -68,35 +73,45 @@ class Hand(tuple[Fraction, ...]):
 
 
 def operand(number: Fraction) -> str:
-    return str(number) if number >= 0 and number.denominator == 1 else f"({number})"
+    """The number as it is written in a sum. A negative number or a fraction gets brackets."""
+    if number < 0 or number.denominator != 1:
+        return f"({number})"
+    return str(number)
 
 
 def make_move(a: Fraction, sign: str, b: Fraction) -> Move | None:
-    return None if sign == "/" and b == 0 else Move(a, sign, b, OPERATIONS[sign](a, b))
+    if sign == "/" and b == 0:
+        return None
+    return Move(a, sign, b, OPERATIONS[sign](a, b))
 
 
 @lru_cache(maxsize=20_000)
 def legal_moves(hand: Hand) -> tuple[Move, ...]:
     """Every different move. Sums and products count once, with the smaller number first."""
-    moves = (
-        make_move(*parts)
-        for a, b in dict.fromkeys(combinations(hand, 2))
-        for parts in dict.fromkeys([(a, "+", b), (b, "-", a), (a, "-", b), (a, "*", b), (b, "/", a), (a, "/", b)])
-    )
-    return tuple(move for move in moves if move)
+    moves = []
+    for a, b in dict.fromkeys(combinations(hand, 2)):  # dict.fromkeys drops repeats, in order
+        ways = [(a, "+", b), (b, "-", a), (a, "-", b), (a, "*", b), (b, "/", a), (a, "/", b)]
+        for way in dict.fromkeys(ways):
+            move = make_move(*way)
+            if move:
+                moves.append(move)
+    return tuple(moves)
 
 
 def expression(moves: Sequence[Move]) -> str:
     """The moves written as one expression."""
-    built: list[tuple[Fraction, str]] = []
+    unused: list[tuple[Fraction, str]] = []  # each result so far, with the text that makes it
 
-    def spend(number: Fraction) -> str:
-        made = next((term for term in built if term[0] == number), None)
-        if made is None:
-            return operand(number)
-        built.remove(made)
-        return made[1]
+    def use(number: Fraction) -> str:
+        for result, text in unused:
+            if result == number:
+                unused.remove((result, text))
+                return text
+        return operand(number)
 
     for move in moves:
-        built.append((move.result, f"({spend(move.a)} {move.sign} {spend(move.b)})"))
-    return built[-1][1][1:-1]
+        left = use(move.a)
+        right = use(move.b)
+        unused.append((move.result, f"({left} {move.sign} {right})"))
+    _, whole = unused[-1]
+    return whole[1:-1]  # without the outer brackets

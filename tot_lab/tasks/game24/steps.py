@@ -1,4 +1,4 @@
-"""Read a model's steps. The arithmetic is checked, and what is left is worked out here, never believed."""
+"""Read a model's steps. We check the arithmetic, and work out for ourselves what is left."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,10 @@ _LIST_MARKER = re.compile(r"^ ?(?:step ?\d+ ?[:.)-]|\d+[.)] )", re.I | re.M)
 _NUMBER = r"-?\d{1,40}(?:\.\d{1,40}|/0?[1-9]\d{0,40})?"
 _OPERAND = rf"\( ?{_NUMBER} ?\)|{_NUMBER}"
 _WORKING = r"(?:[\d (]{1,20}[-+*/][-+*/\d .()]{1,20}=)?"  # as in 6 / (2/3) = 6 * 3/2 = 9
-_STEP = re.compile(rf"(?<![\d./])({_OPERAND}) ?([-+*/]) ?({_OPERAND})\)? ?={_WORKING} ?({_OPERAND})(?!\d)")
+_STEP = re.compile(
+    rf"(?<![\d./])({_OPERAND}) ?([-+*/]) ?({_OPERAND})\)? ?"
+    rf"={_WORKING} ?({_OPERAND})(?!\d)"
+)
 _PART_OF_MORE = re.compile(r"[\d)] ?[-+*/%^] ?\(*$")
 
 
@@ -38,17 +41,23 @@ def plain_maths(reply: str) -> str:
 
 def read_steps(reply: str, hand: Hand) -> list[Hand]:
     """The distinct hands that the reply's legal steps lead to, in its order."""
-    moves = (_legal_move(hand, *step) for step in written_steps(reply))
-    return list(dict.fromkeys(hand.after(move) for move in moves if move))
+    hands = []
+    for step in written_steps(reply):
+        move = _legal_move(hand, *step)
+        if move:
+            hands.append(hand.after(move))
+    return list(dict.fromkeys(hands))
 
 
 def read_chain(reply: str, hand: Hand) -> list[Hand]:
-    """The hands along the reply's steps, each taken from the one before, up to the first illegal step."""
+    """The hands along the reply's steps, one after another, up to the first illegal step."""
     chain = []
     for step in written_steps(reply):
-        if not (move := _legal_move(hand, *step)):
+        move = _legal_move(hand, *step)
+        if move is None:
             break
-        chain.append(hand := hand.after(move))
+        hand = hand.after(move)
+        chain.append(hand)
     return chain
 
 
@@ -56,16 +65,19 @@ def written_steps(reply: str) -> Iterator[tuple[str, ...]]:
     """The operand, sign, operand and result of each equation with two operands, right or wrong."""
     text = plain_maths(reply)
     for match in _STEP.finditer(text):
-        start = match.start() + match[1].startswith("-")
-        if not _PART_OF_MORE.search(text[max(0, start - 8) : start]):
+        start = match.start()
+        if match[1].startswith("-"):  # this minus may join the step to a longer sum
+            start += 1
+        just_before = text[max(0, start - 8) : start]
+        if not _PART_OF_MORE.search(just_before):
             yield tuple(part.strip("( )") for part in match.groups())
 
 
 def _legal_move(hand: Hand, a: str, sign: str, b: str, result: str) -> Move | None:
-    rest, operands = list(hand), []
+    rest = list(hand)
+    operands = []
     for written in (a, b):
-        exact = Fraction(written)
-        number = exact if exact in rest else next((x for x in rest if _rounds_to(x, written)), None)
+        number = _number_meant(written, rest)
         if number is None:
             return None
         rest.remove(number)
@@ -73,8 +85,22 @@ def _legal_move(hand: Hand, a: str, sign: str, b: str, result: str) -> Move | No
     move = make_move(operands[0], sign, operands[1])
     if move is None or _rounds_to(move.result, result):
         return move
-    from_rounded = make_move(Fraction(a), sign, Fraction(b))  # 2.67 * 9 = 24.03 means 8/3 * 9 = 24
-    return move if from_rounded and _rounds_to(from_rounded.result, result) else None
+    # The result may follow from rounded operands: 2.67 * 9 = 24.03 means 8/3 * 9 = 24.
+    as_written = make_move(Fraction(a), sign, Fraction(b))
+    if as_written and _rounds_to(as_written.result, result):
+        return move
+    return None
+
+
+def _number_meant(written: str, numbers: list[Fraction]) -> Fraction | None:
+    """The one of the numbers that is written here, exactly or rounded."""
+    exact = Fraction(written)
+    if exact in numbers:
+        return exact
+    for number in numbers:
+        if _rounds_to(number, written):
+            return number
+    return None
 
 
 def _rounds_to(number: Fraction, written: str) -> bool:

@@ -1,75 +1,120 @@
-"""A stand-in writer. Its drafts are plainly synthetic lists of words, and its rates were fitted to nothing."""
+"""A stand-in writer. Its drafts are only lists of words, and its rates were fitted to nothing."""
 
 import re
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
 from tot_lab.models.model import Prompt
-from tot_lab.tasks.stand_in import StandIn
-from tot_lab.tasks.writing.briefs import Draft, Outline, uses
+from tot_lab.tasks.stand_in import COURSE_PRIORITY, StandIn
+from tot_lab.tasks.writing.drafts import Draft, uses
 
-# The chance that a required word is left out ...
-FORGETS = {"beat": 0.75, "fresh": 0.4, "named": 0.1, "present": 0.1, "absent": 0.9}
-# ... of a beat; of a new draft; when feedback, a note or a plan names it; of a revision that had it, or lacked it.
+FORGETS = {  # the chance that a required word is left out
+    "beat": 0.75,  # of a beat
+    "fresh": 0.4,  # of a new draft
+    "named": 0.1,  # when feedback, a note or a plan names it
+    "present": 0.1,  # of a revision, if the draft had it
+    "absent": 0.9,  # of a revision, if the draft lacked it
+}
 OVERLOOKS = 0.4  # the critic's chance of missing a fault
 NOISE = 0.15  # the standard deviation of the judge's error, on a scale of 0 to 1
+_ADVICE = re.compile(r"^(?:feedback|note|plan)\b.*", re.I | re.M)
 
 
 class WritingStandIn(StandIn):
-    roles = ("sample", "propose", "refine", "synthesis", "feedback", "reflect", "value", "vote", "scores")
+    roles = (
+        "sample",
+        "propose",
+        "refine",
+        "synthesis",
+        "feedback",
+        "reflect",
+        "value",
+        "vote",
+        "scores",
+    )
+    priority = COURSE_PRIORITY
 
     def plays(self, state: Any) -> bool:
         return isinstance(state, Draft)
 
     def is_shown(self, prompt: Prompt) -> bool:
-        drafts = [prompt.state] if isinstance(prompt.state, Draft) else prompt.state
-        return all(draft.task.label(draft) in prompt.text for draft in drafts)
+        return all(draft.task.label(draft) in prompt.text for draft in _drafts(prompt))
 
-    def replies(self, prompt: Prompt, samples: range) -> list[str]:
-        """Two briefs may share a topic, so the words join the seed."""
-        draft = prompt.state if isinstance(prompt.state, Draft) else prompt.state[0]
-        dice = [self.dice(prompt.role, str(prompt.state), draft.task.words, sample) for sample in samples]
-        return (
-            [self.reply(prompt, each) for each in dice] if self.is_shown(prompt) else super().replies(prompt, samples)
-        )
+    def dice_for(self, prompt: Prompt, sample: int) -> Random:
+        """Two briefs may share a topic, so the required words are part of the seed."""
+        words = _drafts(prompt)[0].task.words
+        return self.dice(prompt.role, str(prompt.state), words, sample)
 
     def reply(self, prompt: Prompt, dice: Random) -> str:
-        def opinion(draft: Draft) -> float:
-            return min(1, max(0, draft.task.score(draft) + dice.gauss(0, NOISE * self.judge_errors)))
-
         state = prompt.state
         match prompt.role:
             case "vote":
-                return f"Best choice: {max(range(len(state)), key=lambda i: (opinion(state[i]), dice.random())) + 1}"
+                return self._vote(state, dice)
             case "scores":
-                return str([round(10 * opinion(draft)) for draft in state])
+                marks = [round(10 * self._opinion(draft, dice)) for draft in state]
+                return str(marks)
             case "value":
-                return ["impossible", "likely", "sure", "sure"][int(3 * opinion(state))]
+                thirds = int(3 * self._opinion(state, dice))
+                return ["impossible", "likely", "sure", "sure"][thirds]
             case "feedback":
-                noticed = [f for f in state.task.faults(state) if dice.random() >= OVERLOOKS * self.judge_errors]
-                return " ".join(noticed) or "No faults."
+                return self._criticise(state, dice)
             case "reflect":
-                return f"Next time, remember {', '.join(state.task.missing(state)) or 'the length'}."
-            case "propose" if isinstance(state.task, Outline):
+                forgotten = ", ".join(state.task.missing(state)) or "the length"
+                return f"Next time, remember {forgotten}."
+            case "propose" if state.task.is_in_beats:
                 return "\n".join(f"{number}. {self._write(prompt, dice)}" for number in (1, 2, 3))
         return self._write(prompt, dice)
 
+    def _opinion(self, draft: Draft, dice: Random) -> float:
+        """The true score plus noise, kept between 0 and 1."""
+        noisy = draft.task.score(draft) + dice.gauss(0, NOISE * self.judge_errors)
+        return min(1, max(0, noisy))
+
+    def _vote(self, drafts: Iterable[Draft], dice: Random) -> str:
+        # The random number breaks ties.
+        opinions = [(self._opinion(draft, dice), dice.random()) for draft in drafts]
+        best = opinions.index(max(opinions))
+        return f"Best choice: {best + 1}"
+
+    def _criticise(self, draft: Draft, dice: Random) -> str:
+        overlooks = OVERLOOKS * self.judge_errors
+        noticed = [fault for fault in draft.task.faults(draft) if dice.random() >= overlooks]
+        return " ".join(noticed) if noticed else "No faults."
+
     def _write(self, prompt: Prompt, dice: Random) -> str:
-        draft, task = prompt.state, prompt.state.task
-        advice = " ".join(re.findall(r"^(?:feedback|note|plan)\b.*", prompt.text, re.I | re.M))
-        is_beat = isinstance(task, Outline) and prompt.role != "synthesis"
+        words = []
+        for word in prompt.state.task.words:
+            forgets = FORGETS[_situation(word, prompt)] * self.generator_errors
+            if dice.random() >= forgets:
+                words.append(word)
+        number = dice.randrange(1000, 10000)
+        listed = ", ".join(words) or "nothing"
+        return f"Synthetic {_kind_of_text(prompt)} {number} with {listed}."
 
-        def situation(word: str) -> str:
-            if uses(advice, word):
-                return "named"
-            if prompt.role in ("refine", "synthesis"):
-                return (
-                    "present"
-                    if uses(task.text(draft) if prompt.role == "synthesis" else task.label(draft), word)
-                    else "absent"
-                )
-            return "beat" if is_beat else "fresh"
 
-        words = [word for word in task.words if dice.random() >= FORGETS[situation(word)] * self.generator_errors]
-        kind = "beat" if is_beat else "plan" if len(draft.parts) - (prompt.role == "refine") < task.T - 1 else "draft"
-        return f"Synthetic {kind} {dice.randrange(1000, 10000)} with {', '.join(words) or 'nothing'}."
+def _drafts(prompt: Prompt) -> list[Draft]:
+    return [prompt.state] if isinstance(prompt.state, Draft) else list(prompt.state)
+
+
+def _situation(word: str, prompt: Prompt) -> str:
+    """The key in FORGETS for this word."""
+    draft = prompt.state
+    advice = " ".join(_ADVICE.findall(prompt.text))
+    if uses(advice, word):
+        return "named"
+    if prompt.role == "synthesis":
+        return "present" if uses(draft.task.text(draft), word) else "absent"
+    if prompt.role == "refine":
+        return "present" if uses(draft.task.label(draft), word) else "absent"
+    return "beat" if draft.task.is_in_beats else "fresh"
+
+
+def _kind_of_text(prompt: Prompt) -> str:
+    draft = prompt.state
+    if draft.task.is_in_beats and prompt.role != "synthesis":
+        return "beat"
+    earlier = len(draft.parts)
+    if prompt.role == "refine":  # a revision replaces the last part
+        earlier -= 1
+    return "plan" if earlier < draft.task.T - 1 else "draft"

@@ -11,10 +11,10 @@ from tot_lab.thoughts.by_program import read_program
 
 
 @pytest.fixture(params=["bubblewrap", "none"])
-def walls(request, monkeypatch):
-    if request.param == "bubblewrap" and programs._walls() != "bubblewrap":
+def confinement(request, monkeypatch):
+    if request.param == "bubblewrap" and programs._confinement() != "bubblewrap":
         pytest.skip("Bubblewrap does not work here.")
-    monkeypatch.setattr(programs, "_walls", lambda: request.param)
+    monkeypatch.setattr(programs, "_confinement", lambda: request.param)
     return request.param
 
 
@@ -45,7 +45,7 @@ def descendants_marked(mark):
     ],
     ids=lambda value: value[:20],
 )
-def test_each_ending_is_told_and_leaves_no_process(walls, tmp_path, code, status, told):
+def test_each_ending_is_told_and_leaves_no_process(confinement, tmp_path, code, status, told):
     child = f"[sys.executable, '-S', '-c', 'import time; time.sleep(60)', {str(tmp_path)!r}]"
     strays = f"import subprocess, sys\nsubprocess.Popen({child}, start_new_session=True)\n"
     program = code if "answer = (" in code else strays + code
@@ -54,21 +54,21 @@ def test_each_ending_is_told_and_leaves_no_process(walls, tmp_path, code, status
     assert not descendants_marked(str(tmp_path))
 
 
-def test_it_has_no_secrets(walls, monkeypatch):
+def test_it_has_no_secrets(confinement, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
     assert tl.run_program("import os\nanswer = 'sk-secret' in str(os.environ)", unconfined=True).answer == "False"
 
 
-def test_only_bubblewrap_keeps_it_from_files_and_the_network(walls, tmp_path):
+def test_only_bubblewrap_keeps_it_from_files_and_the_network(confinement, tmp_path):
     (note := tmp_path / "note").write_text("private")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         connects = f"import socket\nanswer = socket.create_connection({listener.getsockname()})"
         for code in (connects, f"answer = open({str(note)!r}).read()"):
-            assert tl.run_program(code, unconfined=True).status == ("error" if walls == "bubblewrap" else "ok")
+            assert tl.run_program(code, unconfined=True).status == ("error" if confinement == "bubblewrap" else "ok")
 
 
 def test_without_bubblewrap_only_the_courses_own_recording_runs_unasked(monkeypatch, live, server, tmp_path):
-    monkeypatch.setattr(programs, "_walls", lambda: "none")
+    monkeypatch.setattr(programs, "_confinement", lambda: "none")
     monkeypatch.setattr(confine, "start", lambda *_: pytest.fail("It ran."))
     problem, shipped = tl.word_problems()[0], tl.load_model("recorded:smollm2-programs")
     (copy := tmp_path / "copy.jsonl").write_bytes(shipped.cache.path.read_bytes())
@@ -79,7 +79,7 @@ def test_without_bubblewrap_only_the_courses_own_recording_runs_unasked(monkeypa
         tl.run_program("answer = 1")
     assert not server.requests
     monkeypatch.undo()
-    monkeypatch.setattr(programs, "_walls", lambda: "none")
+    monkeypatch.setattr(programs, "_confinement", lambda: "none")
     assert tl.by_program(problem, shipped, n=5).answer.isdecimal()
 
 

@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 import psutil
 
-Walls = Literal["bubblewrap", "another user", "none"]
+Confinement = Literal["bubblewrap", "another user", "none"]
 MAX_MEMORY = 2 * 1024**3  # of address space, in each process
 MAX_FILE_SIZE = 100 * 1024**2
 _PACKAGE = Path(__file__).resolve().parent
@@ -35,23 +35,23 @@ for kind, most in (("AS", {MAX_MEMORY}), ("FSIZE", {MAX_FILE_SIZE}), ("CORE", 0)
 """ * (sys.platform == "linux")
 
 
-def strongest_walls() -> Walls:
+def strongest_confinement() -> Confinement:
     """Found by trying, since a container can have bubblewrap and yet forbid its namespaces."""
     is_root = sys.platform == "linux" and os.geteuid() == 0
-    possible: dict[Walls, bool] = {"bubblewrap": bool(shutil.which("bwrap")), "another user": is_root}
-    for walls in filter(possible.get, possible):
+    possible: dict[Confinement, bool] = {"bubblewrap": bool(shutil.which("bwrap")), "another user": is_root}
+    for confinement in filter(possible.get, possible):
         with (
             tempfile.TemporaryDirectory() as scratch,
             contextlib.suppress(OSError),
-            start("import tot_lab.confine", Path(scratch), walls) as trial,
+            start("import tot_lab.confine", Path(scratch), confinement) as trial,
         ):
             if trial.wait() == 0:
-                return walls
+                return confinement
     return "none"
 
 
 def start(
-    code: str, scratch: Path, walls: Walls, hidden: Sequence[str] = (), control: socket.socket | None = None
+    code: str, scratch: Path, confinement: Confinement, hidden: Sequence[str] = (), control: socket.socket | None = None
 ) -> subprocess.Popen[bytes]:
     """With pipes for its input and output. Bubblewrap keeps `hidden` from it even if they lie among Python's files.
 
@@ -59,9 +59,9 @@ def start(
     """
     command = [sys.executable, "-c", _LIMITS + code]
     options: dict[str, Any] = {"env": bare_environment(scratch), "cwd": scratch, "start_new_session": True}
-    if walls == "bubblewrap":
+    if confinement == "bubblewrap":
         command = [*_bubblewrap(scratch, hidden), *(["--as-pid-1"] if control else []), *command]
-    elif walls == "another user":
+    elif confinement == "another user":
         os.chown(scratch, _NOBODY, _NOBODY)
         options |= {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
     stdin = control.fileno() if control else subprocess.PIPE

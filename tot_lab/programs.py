@@ -65,11 +65,11 @@ def run_program(code: str, *, seconds: float = 5, megabytes: float = 500, unconf
         raise BadInput(f"A program is text of at most {MAX_CODE:,} characters.")
     require_between("seconds", seconds, 0.1, 600)
     require_between("megabytes", megabytes, 50, confine.MAX_MEMORY // 2**20)
-    walls, most = allowed_walls(unconfined), int(megabytes * 2**20)
+    confinement, most = require_confinement(unconfined), int(megabytes * 2**20)
     scratch = Path(tempfile.mkdtemp(prefix="tot-lab-program-"))
     try:
         (scratch / "program.py").write_text(code, encoding="utf-8", errors="replace")
-        with confine.start(f"MOST = {most}\n{_HARNESS}", scratch, walls) as process:
+        with confine.start(f"MOST = {most}\n{_HARNESS}", scratch, confinement) as process:
             printed: list[bytes] = []
             reader = threading.Thread(target=lambda: printed.append(process.stdout.read(MAX_OUTPUT + 1)))  # type: ignore[union-attr]
             reader.start()
@@ -84,19 +84,19 @@ def run_program(code: str, *, seconds: float = 5, megabytes: float = 500, unconf
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def allowed_walls(unconfined: bool) -> confine.Walls:
-    walls = _walls()
-    if walls != "bubblewrap" and not unconfined:
+def require_confinement(unconfined: bool) -> confine.Confinement:
+    confinement = _confinement()
+    if confinement != "bubblewrap" and not unconfined:
         raise BadInput(
             "Bubblewrap does not work here, so a model's program could read your files and use the network. "
             "Install it (Linux only), or accept that risk with unconfined=True."
         )
-    return walls
+    return confinement
 
 
 @cache
-def _walls() -> confine.Walls:
-    return confine.strongest_walls()
+def _confinement() -> confine.Confinement:
+    return confine.strongest_confinement()
 
 
 def _watch(process: subprocess.Popen[bytes], printed: list[bytes], seconds: float, most: int) -> ProgramResult | None:

@@ -45,7 +45,7 @@ def pry(tmp_path, copy, grade, listener):
 
 @pytest.fixture
 def bubblewrap():
-    if confine.strongest_walls() != "bubblewrap":
+    if confine.strongest_confinement() != "bubblewrap":
         pytest.skip("No working bubblewrap.")
 
 

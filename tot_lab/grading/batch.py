@@ -36,7 +36,7 @@ class Batch:
         self.master_path = master
         self.master = read_master(master)
         self.graded = graded
-        self.walls = confine.strongest_walls()
+        self.walls = confine.strongest_confinement()
         self.reader = WorkReader(self.master)
         self.newly_graded = 0
         secrets = [str(path.resolve()) for path in (master, *hidden)]

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from tot_lab.confine import Walls
+from tot_lab.confine import Confinement
 from tot_lab.overwriting import write_whole
 
 
@@ -23,7 +23,7 @@ class StudentCell(NamedTuple):
 class Limits:
     timeout: float  # for one cell
     megabytes: int  # for all of a student's processes
-    walls: Walls
+    walls: Confinement
     hidden: list[str]
 
     @property

@@ -1,4 +1,4 @@
-"""Against the paper's logs. The expected figures come from the paper or from an independent exact audit."""
+"""Against the paper's logs. Expected figures are from the paper, or an independent exact audit."""
 
 import json
 
@@ -20,8 +20,25 @@ def trees(paper_logs):
     ("method", "expected"),
     [
         ("io", {"samples": 10_000, "correct_samples": 734, "solved_any": 33}),
-        ("cot", {"correct_samples": 403, "solved_any": 49, "solved_vote": 9, "dead_after_one_step": 0.63}),
-        ("tot", {"puzzles": 100, "solved_any": 69, "solved_top": 62, "tied_at_first_cut": 87, "dollars": 74.51}),
+        (
+            "cot",
+            {
+                "correct_samples": 403,
+                "solved_any": 49,
+                "solved_vote": 9,
+                "dead_after_one_step": 0.63,
+            },
+        ),
+        (
+            "tot",
+            {
+                "puzzles": 100,
+                "solved_any": 69,
+                "solved_top": 62,
+                "tied_at_first_cut": 87,
+                "dollars": 74.51,
+            },
+        ),
     ],
 )
 def test_the_audit_gives_the_right_values(paper_logs, method, expected):
@@ -31,9 +48,15 @@ def test_the_audit_gives_the_right_values(paper_logs, method, expected):
 
 def test_the_judges_table(paper_logs):
     rows = audit_log(paper_logs["tot"])["judge"]
-    shares = [row[name] for row in rows for name in ("sure", "likely", "impossible", "all_agree")]
-    expected = [0.42, 0.46, 0.12, 0.73, 0, 0.78, 0.22, 0.89, 0.96, 0.01, 0.03, 0.93, 0, 0.21, 0.79, 0.80]
-    assert shares == approx(expected, abs=0.011)
+    names = ("sure", "likely", "impossible", "all_agree")
+    expected = [
+        [0.42, 0.46, 0.12, 0.73],
+        [0, 0.78, 0.22, 0.89],
+        [0.96, 0.01, 0.03, 0.93],
+        [0, 0.21, 0.79, 0.80],
+    ]
+    for row, shares in zip(rows, expected, strict=True):
+        assert [row[name] for name in names] == approx(shares, abs=0.011)
     assert [row["pairwise_accuracy"] for row in rows] == [0.77, 0.77, 1, 1]
 
 
@@ -41,9 +64,10 @@ def test_the_judges_table(paper_logs):
 def test_part_of_a_log_under_any_name_gives_its_share(paper_logs, no_paper_logs, method, tmp_path):
     entries = json.loads(paper_logs[method].read_text())[30:45]
     (tmp_path / "mine.txt").write_text(json.dumps(entries))
-    marked = sum(
-        any(info["r"] for info in entry["infos"]) if "infos" in entry else any(entry["accs"]) for entry in entries
-    )
+    marked = 0
+    for entry in entries:
+        marks = [info["r"] for info in entry["infos"]] if "infos" in entry else entry["accs"]
+        marked += any(marks)
     figures = audit_log(tmp_path / "mine.txt")
     assert (figures["log"], figures["puzzles"], figures["solved_any"]) == (method, 15, marked)
 
@@ -62,15 +86,23 @@ def test_the_shipped_rates_are_what_the_fit_gives(paper_logs):
         if isinstance(tree, float | int):
             return {path: tree}
         items = tree.items() if isinstance(tree, dict) else enumerate(tree)
-        return {key: value for name, part in items for key, value in flat(part, (*path, name)).items()}
+        leaves = {}
+        for name, part in items:
+            leaves |= flat(part, (*path, name))
+        return leaves
 
     assert flat(fit()) == approx(flat(rates()), rel=0.02)
 
 
 @pytest.mark.parametrize(
     ("method", "published", "tolerance"),
-    [("tot-bfs:1", 0.45, 0.08), ("tot-bfs:5", 0.74, 0.08), ("cot", 0.04, 0.03), ("io", 0.073, 0.03)]
-    + [("best-of:100", 0.49, 0.12)],
+    [
+        ("tot-bfs:1", 0.45, 0.08),
+        ("tot-bfs:5", 0.74, 0.08),
+        ("cot", 0.04, 0.03),
+        ("io", 0.073, 0.03),
+        ("best-of:100", 0.49, 0.12),
+    ],
 )
 def test_the_simulator_is_near_the_published_success(trees, method, published, tolerance):
     table = tl.compare(method, [run.root.state for run in trees], repeats=5)

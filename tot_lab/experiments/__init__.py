@@ -1,1 +1,1 @@
-"""The comparison harness, and the ToT paper's logs: fetching, reading, auditing and fitting to them."""
+"""The comparison harness, and the ToT paper's logs: fetching, reading, auditing and fitting."""

@@ -1,10 +1,10 @@
-"""One harness for every comparison: each method on each puzzle, with an interval and the bill."""
+"""One harness for every comparison: each method on each puzzle, with an interval and the cost."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from tqdm import tqdm
@@ -36,25 +36,43 @@ _METHODS: dict[str, tuple[Method, str | None]] = {  # and what the number after 
 }
 
 
+class _Outcome(NamedTuple):
+    """All that the table needs from a run. The run's tree is large, so it is not kept."""
+
+    is_solved: bool
+    bill: Bill
+
+
 def read_methods(specs: str | Iterable[str]) -> dict[str, Method]:
     """From "io,cot-sc:100,tot-bfs:5", or a list of such names."""
-    text = re.sub(r"\s*:\s*", ":", specs if isinstance(specs, str) else ",".join(specs)).lower().replace("_", "-")
-    methods: dict[str, Method] = {}
-    for spec in re.findall(r"[^\s,;]+", text) or [""]:
-        name, colon, number = spec.partition(":")
-        if name not in _METHODS:
-            raise BadInput(
-                f"There is no method {name!r}. Choose from io, cot, cot-sc:N, best-of:N, tot-bfs:B, tot-dfs, "
-                "best-first, mcts:N."
-            )
-        method, setting = _METHODS[name]
-        if colon and setting is None:
-            raise BadInput(f"{name} takes no number; write it as plain {name}.")
-        if colon and setting:
-            require_count(f"{setting} in {spec}", int(number) if number.isdecimal() else number)
-            method = partial(method, **{setting: int(number)})
-        methods[spec] = method
-    return methods
+    text = specs if isinstance(specs, str) else ",".join(specs)
+    text = re.sub(r"\s*:\s*", ":", text)  # "tot-bfs : 5" is one method
+    text = text.lower().replace("_", "-")
+    words = re.findall(r"[^\s,;]+", text)
+    if not words:
+        raise _unknown_method("")
+    return {word: _read_method(word) for word in words}
+
+
+def _read_method(spec: str) -> Method:
+    name, colon, number = spec.partition(":")
+    if name not in _METHODS:
+        raise _unknown_method(name)
+    method, setting = _METHODS[name]
+    if not colon:
+        return method
+    if setting is None:
+        raise BadInput(f"{name} takes no number; write it as plain {name}.")
+    value = int(number) if number.isdecimal() else number
+    require_count(f"{setting} in {spec}", value)
+    return partial(method, **{setting: value})
+
+
+def _unknown_method(name: str) -> BadInput:
+    return BadInput(
+        f"There is no method {name!r}. Choose from io, cot, cot-sc:N, best-of:N, tot-bfs:B, "
+        "tot-dfs, best-first, mcts:N."
+    )
 
 
 def compare(
@@ -69,31 +87,55 @@ def compare(
 ) -> pd.DataFrame:
     """A row per method: success with its 95% interval, and the mean bill per puzzle.
 
-    `methods` names them, or maps a name to a function of (task, model). Repeat r uses the model with seed + r.
-    `model` is a name, which goes to `load_model` with the `options`, or a model that is loaded already.
-    Repeats of a puzzle are not independent, so the Wilson interval counts each puzzle once.
+    `methods` names them, or maps a name to a function of (task, model).
+    `model` is a name, which goes to `load_model` with the `options`, or a model that is loaded
+    already. Repeat r uses the model with seed + r. Repeats of a puzzle are not independent, so the
+    Wilson interval counts each puzzle once.
     """
-    named = methods if isinstance(methods, Mapping) else read_methods(methods)
-    tasks = default_puzzles() if puzzles is None else [p if isinstance(p, Task) else Game24(p) for p in puzzles]
+    named_methods = methods if isinstance(methods, Mapping) else read_methods(methods)
+    tasks = _read_tasks(puzzles)
     require_count("repeats", repeats)
     require_count("The number of puzzles", len(tasks))
-    if isinstance(model, Model) and (repeats > 1 or seed or options):
-        raise BadInput("A loaded model has its seed and options already. For repeats, give the model's name.")
-    models = [
-        model if isinstance(model, Model) else load_model(model, seed=seed + r, **options) for r in range(repeats)
-    ]
+    models = _model_for_each_repeat(model, repeats, seed, options)
     trials = [(task, each) for each in models for task in tasks]
+
     rows = {}
-    for name, method in named.items():
-        outcomes = as_they_come(partial(_outcome, method), trials)
-        solved, bills = zip(*tqdm(outcomes, name, len(trials), disable=not progress, leave=False))
-        low, high = wilson_interval(sum(solved) / repeats, len(tasks))
-        spent = {unit: fmean(getattr(bill, unit) for bill in bills) for unit in ("calls", "samples", "tokens")}
-        spent |= {"dollars": fmean(bill.dollars or 0 for bill in bills)} if models[0].prices else {}
-        rows[name] = {"success": fmean(solved), "low": low, "high": high, **spent, "model": models[0].kind}
+    for name, method in named_methods.items():
+        arriving = as_they_come(partial(_run_trial, method), trials)
+        outcomes = list(tqdm(arriving, name, len(trials), disable=not progress, leave=False))
+        solved = sum(outcome.is_solved for outcome in outcomes)
+        low, high = wilson_interval(solved / repeats, len(tasks))
+        bills = [outcome.bill for outcome in outcomes]
+        row: dict[str, Any] = {"success": solved / len(outcomes), "low": low, "high": high}
+        for unit in ("calls", "samples", "tokens"):
+            row[unit] = fmean(getattr(bill, unit) for bill in bills)
+        if models[0].prices:
+            row["dollars"] = fmean(bill.dollars or 0 for bill in bills)
+        row["model"] = models[0].kind
+        rows[name] = row
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
 
 
-def _outcome(method: Method, trial: tuple[Task, Model]) -> tuple[bool, Bill]:
-    run = method(*trial)
-    return run.status == "solved", run.bill
+def _read_tasks(puzzles: Sequence[Any] | None) -> Sequence[Task]:
+    """A puzzle that is not a task is taken for a hand of the Game of 24."""
+    if puzzles is None:
+        return default_puzzles()
+    return [puzzle if isinstance(puzzle, Task) else Game24(puzzle) for puzzle in puzzles]
+
+
+def _model_for_each_repeat(
+    model: str | Model, repeats: int, seed: int, options: dict[str, Any]
+) -> list[Model]:
+    if not isinstance(model, Model):
+        return [load_model(model, seed=seed + repeat, **options) for repeat in range(repeats)]
+    if repeats > 1 or seed or options:
+        raise BadInput(
+            "A loaded model has its seed and options already. For repeats, give the model's name."
+        )
+    return [model]
+
+
+def _run_trial(method: Method, trial: tuple[Task, Model]) -> _Outcome:
+    task, model = trial
+    run = method(task, model)
+    return _Outcome(run.status == "solved", run.bill)

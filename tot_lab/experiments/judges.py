@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.stats import binomtest
 
 from tot_lab.errors import BadInput
@@ -23,58 +24,90 @@ class PairwiseAccuracy(NamedTuple):
 
     def __repr__(self) -> str:
         return (
-            f"pairwise accuracy {self.accuracy:.2f} (95% interval {self.low:.2f} to {self.high:.2f}); "
-            f"{self.strict:.2f} by strict wins; {self.pairs:,} pairs from {self.problems:,} problems"
+            f"pairwise accuracy {self.accuracy:.2f} "
+            f"(95% interval {self.low:.2f} to {self.high:.2f}); "
+            f"{self.strict:.2f} by strict wins; "
+            f"{self.pairs:,} pairs from {self.problems:,} problems"
         )
+
+
+class _PairCount(NamedTuple):
+    wins: int  # pairs in which the good state has the higher score
+    ties: int
+    pairs: int
 
 
 def pairwise_accuracy(problems: Iterable[Iterable[tuple[float, bool]]]) -> PairwiseAccuracy:
     """Each problem is a list of rival states, as (the judge's score, whether it is really good).
 
-    Pairs are made within a problem. They share states, so the interval is a bootstrap over whole problems.
+    Pairs are made within a problem. They share states, so the interval is a bootstrap over whole
+    problems.
     """
     if not isinstance(problems, Iterable):
         raise _misshapen(problems)
-    counts = np.array([count for rivals in problems if (count := _count_pairs(rivals))[2]])
-    if not len(counts):
+    counts = [_count_pairs(rivals) for rivals in problems]
+    counts = [count for count in counts if count.pairs > 0]
+    if not counts:
         raise BadInput("No problem has both a good and a bad state, so there is no pair to judge.")
-    wins, ties, pairs = counts.T
+
+    wins, ties, pairs = np.array(counts).T  # each has one entry for each problem
     credit = wins + ties / 2
-    accuracy, dice = credit.sum() / pairs.sum(), np.random.default_rng(0)
-    resamples = (dice.integers(len(pairs), size=len(pairs)) for _ in range(RESAMPLES))
-    low, high = np.quantile([credit[drawn].sum() / pairs[drawn].sum() for drawn in resamples], [0.025, 0.975])
-    if math.isclose(low, high):  # alike problems give a bootstrap nothing to vary, which is no proof of certainty
-        low, high = wilson_interval(accuracy * len(pairs), len(pairs))
+    accuracy = float(credit.sum() / pairs.sum())
     strict = float(wins.sum() / pairs.sum())
-    return PairwiseAccuracy(float(accuracy), float(low), float(high), strict, int(pairs.sum()), len(pairs))
+    low, high = _bootstrap_interval(credit, pairs)
+    if math.isclose(low, high):
+        # When all the problems score the same, so do all the resamples. That is not certainty.
+        low, high = wilson_interval(accuracy * len(counts), len(counts))
+    return PairwiseAccuracy(accuracy, low, high, strict, int(pairs.sum()), len(counts))
 
 
 def wilson_interval(successes: float, trials: int) -> tuple[float, float]:
-    """A mean over repeats is seldom a whole number; rounding outwards keeps the interval honest."""
-    bounds = math.floor(successes), math.ceil(successes)
-    low, high = (binomtest(k, trials).proportion_ci(method="wilson") for k in bounds)
-    return float(low.low), float(high.high)
+    """A mean over repeats is seldom a whole number. It is rounded so as to widen the interval."""
+    rounded_down = binomtest(math.floor(successes), trials).proportion_ci(method="wilson")
+    rounded_up = binomtest(math.ceil(successes), trials).proportion_ci(method="wilson")
+    return float(rounded_down.low), float(rounded_up.high)
 
 
-def _count_pairs(rivals: Any) -> tuple[int, int, int]:
-    """Wins, ties and all pairs."""
+def _bootstrap_interval(credit: NDArray[Any], pairs: NDArray[Any]) -> tuple[float, float]:
+    """Draw the problems again with replacement, many times, and take the middle 95% of results."""
+    rng = np.random.default_rng(0)
+    accuracies = []
+    for _ in range(RESAMPLES):
+        drawn = rng.integers(len(pairs), size=len(pairs))
+        accuracies.append(credit[drawn].sum() / pairs[drawn].sum())
+    low, high = np.quantile(accuracies, [0.025, 0.975])
+    return float(low), float(high)
+
+
+def _count_pairs(rivals: Any) -> _PairCount:
     if not isinstance(rivals, Iterable):
         raise _misshapen(rivals)
-    good, bad = list[float](), list[float]()
+    good_scores = []
+    bad_scores = []
     for rival in rivals:
-        match rival:
-            case (Real() | np.bool_() as score, bool() | np.bool_() | int() as is_good) if not math.isnan(
-                score
-            ) and is_good in (0, 1):
-                (good if is_good else bad).append(float(score))
-            case _:
-                raise _misshapen(rival)
-    below, up_to = (int(np.searchsorted(sorted(bad), good, side).sum()) for side in ("left", "right"))
-    return below, up_to - below, len(good) * len(bad)
+        score, is_good = _read_rival(rival)
+        if is_good:
+            good_scores.append(score)
+        else:
+            bad_scores.append(score)
+
+    # A good score's place among the sorted bad ones is the number of them that it beats.
+    bad_scores.sort()
+    wins = int(np.searchsorted(bad_scores, good_scores, "left").sum())
+    wins_and_ties = int(np.searchsorted(bad_scores, good_scores, "right").sum())
+    return _PairCount(wins, wins_and_ties - wins, len(good_scores) * len(bad_scores))
+
+
+def _read_rival(rival: Any) -> tuple[float, bool]:
+    match rival:
+        case (Real() | np.bool_() as score, int() | np.bool_() as is_good):
+            if not math.isnan(score) and is_good in (0, 1):
+                return float(score), bool(is_good)
+    raise _misshapen(rival)
 
 
 def _misshapen(part: Any) -> BadInput:
     return BadInput(
-        "Give a list of problems, each a list of (score, is_good), as in [[(0.9, True), (0.4, False)], ...]. "
-        f"This has {repr(part)[:60]} in it."
+        "Give a list of problems, each a list of (score, is_good), "
+        f"as in [[(0.9, True), (0.4, False)], ...]. This has {repr(part)[:60]} in it."
     )

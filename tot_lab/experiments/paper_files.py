@@ -1,4 +1,7 @@
-"""Where the ToT paper's logs are, and how to get them. They are by Yao et al. (2023), MIT licence."""
+"""Where the ToT paper's logs are, and how to get them.
+
+They are by Yao et al. (2023), under the MIT licence.
+"""
 
 import os
 from pathlib import Path
@@ -8,7 +11,8 @@ import pooch
 from tot_lab.errors import BadInput
 
 FOLDER_VARIABLE = "TOT_LAB_PAPER_LOGS"
-SOURCE = "https://raw.githubusercontent.com/princeton-nlp/tree-of-thought-llm/ab400345c5ea39d28ea6d7d3be0e417b11113c87/"
+_COMMIT = "ab400345c5ea39d28ea6d7d3be0e417b11113c87"
+SOURCE = f"https://raw.githubusercontent.com/princeton-nlp/tree-of-thought-llm/{_COMMIT}/"
 LOGS = {  # the path in the authors' repository, and its SHA-256
     "tot": (
         "logs/game24/gpt-4_0.7_propose1_value3_greedy5_start900_end1000.json",
@@ -41,7 +45,10 @@ LOGS = {  # the path in the authors' repository, and its SHA-256
 }
 MODEL = "recorded model (GPT-4, Yao et al. 2023)"
 NO_PROMPT = "[the log does not keep prompts]"
-HOW_TO_GET = f"Run `tot-lab fetch-logs` while online, or set {FOLDER_VARIABLE} to a copy of the authors' repository."
+HOW_TO_GET = (
+    "Run `tot-lab fetch-logs` while online, "
+    f"or set {FOLDER_VARIABLE} to a copy of the authors' repository."
+)
 
 
 def cache_folder() -> Path:
@@ -51,10 +58,14 @@ def cache_folder() -> Path:
 def find_log(method: str) -> Path | None:
     """Looks on this machine only, so a lesson never waits on the network."""
     if method not in LOGS:
-        raise BadInput(f"The paper's logs are {', '.join(map(repr, LOGS))}; got {method!r}.")
-    relative = Path(LOGS[method][0])
+        names = ", ".join(repr(name) for name in LOGS)
+        raise BadInput(f"The paper's logs are {names}; got {method!r}.")
+    in_repository = Path(LOGS[method][0])
     folder = Path(os.environ.get(FOLDER_VARIABLE) or cache_folder()).expanduser()
-    return next((path for path in (folder / relative, folder / relative.name) if path.is_file()), None)
+    for path in (folder / in_repository, folder / in_repository.name):
+        if path.is_file():
+            return path
+    return None
 
 
 def fetch_logs() -> Path:

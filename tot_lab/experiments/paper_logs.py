@@ -15,10 +15,17 @@ from tot_lab.tasks.game24.hands import read_hand
 from tot_lab.tasks.game24.rules import Hand
 from tot_lab.tasks.game24.steps import written_steps
 
-# A logged value is a sum over three samples, so it tells their verdicts, though not their order.
 _LOGGED_WORTH = {"sure": 20, "likely": 1, "impossible": 0.001, None: 0}
-_VERDICTS = {round(sum(map(_LOGGED_WORTH.__getitem__, three)), 3): three for three in product(_LOGGED_WORTH, repeat=3)}
 BEST_LOGGED_VALUE = 60
+_FIRST_PUZZLE = 900  # the number at which the paper's runs start
+
+
+def _logged_value(verdicts: tuple[str | None, ...]) -> float:
+    return round(sum(_LOGGED_WORTH[verdict] for verdict in verdicts), 3)
+
+
+# A logged value is a sum over three samples. It shows their verdicts, but not their order.
+_VERDICTS = {_logged_value(verdicts): verdicts for verdicts in product(_LOGGED_WORTH, repeat=3)}
 
 
 @dataclass(eq=False)
@@ -26,7 +33,7 @@ class Candidate:
     line: str
     hand: Hand | None  # as the host works it out; None from the first illegal step on
     value: float = 0
-    is_duplicate: bool = False  # the same text as an earlier candidate; the paper's code gives it 0 unasked
+    is_duplicate: bool = False  # of an earlier text; the paper's code gives it 0 without asking
     children: list["Candidate"] = field(default_factory=list)
 
     @property
@@ -35,10 +42,12 @@ class Candidate:
 
     @property
     def claimed(self) -> Hand | None:
-        """The numbers that the model said were left, which is what the paper's judge and proposer were shown."""
+        """The numbers that the model said were left. The paper's judge and proposer saw these."""
         match = re.search(r"left: ([^)]*)", self.line)
+        if not match:
+            return None
         try:
-            return read_hand(match[1]) if match else None
+            return read_hand(match[1])
         except BadInput:
             return None
 
@@ -57,7 +66,7 @@ class LoggedPuzzle:
     tokens: int | None  # None where the log's running total does not tell this puzzle's share
     dollars: float | None
     levels: list[Level] = field(default_factory=list)
-    hand_from_marks: bool = False  # the hand was worked out with the help of the log's own right/wrong marks
+    hand_from_marks: bool = False  # the log's own right/wrong marks were used to find the hand
 
     def is_right(self, reply: str) -> bool:
         """The paper reads an answer from a reply's last line only."""
@@ -85,82 +94,135 @@ def game24_log(entries: Any, path: str | Path) -> Log:
         raise
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise BadInput(
-            f"{path} is not a whole Game of 24 log from the ToT paper's code ({type(error).__name__}: {error}). "
+            f"{path} is not a whole Game of 24 log from the ToT paper's code "
+            f"({type(error).__name__}: {error}). "
             "Such a log is a list of puzzles, each with 'idx' and 'ys'."
         ) from None
 
 
 def _read_entries(entries: list[dict[str, Any]], path: Path) -> Log:
-    method = "tot" if "steps" in entries[0] else "cot" if any("left" in y for y in entries[0]["ys"]) else "io"
+    method = _method_of(entries[0])
     known_hands = {} if method == "tot" else _hands_in_tot_log(path)
     puzzles = []
-    for before, entry in zip([None, *entries], entries):
-        usage = _usage(before, entry)
+    for previous, entry in zip([None, *entries], entries):
+        tokens, dollars = _usage(previous, entry)
         if method == "tot":
             game = Game24(entry["steps"][0]["x"])
-            puzzles.append(LoggedPuzzle(game, entry["ys"], *usage, levels=_levels(game, entry["steps"])))
-        elif hand := known_hands.get(entry["idx"]) or _hand_in_first_steps(entry["ys"]):
-            puzzles.append(LoggedPuzzle(Game24(hand), entry["ys"], *usage))
+            puzzle = LoggedPuzzle(game, entry["ys"], tokens, dollars)
+            puzzle.levels = _levels(game, entry["steps"])
         else:
-            puzzles.append(LoggedPuzzle(_game_from_marks(entry), entry["ys"], *usage, hand_from_marks=True))
+            hand = known_hands.get(entry["idx"]) or _hand_in_first_steps(entry["ys"])
+            game = Game24(hand) if hand else _game_from_marks(entry)
+            puzzle = LoggedPuzzle(game, entry["ys"], tokens, dollars, hand_from_marks=not hand)
+        puzzles.append(puzzle)
     return Log(method, puzzles)
 
 
-def _usage(before: dict[str, Any] | None, entry: dict[str, Any]) -> tuple[int | None, float | None]:
-    follows = before["idx"] == entry["idx"] - 1 if before else entry["idx"] <= 900  # the paper starts at 900
-    if not follows or "usage_so_far" not in entry:
+def _method_of(entry: dict[str, Any]) -> str:
+    if "steps" in entry:
+        return "tot"
+    if any("left" in reply for reply in entry["ys"]):
+        return "cot"
+    return "io"
+
+
+def _usage(
+    previous: dict[str, Any] | None, entry: dict[str, Any]
+) -> tuple[int | None, float | None]:
+    """A puzzle's tokens and dollars. The log has running totals, so this needs the entry before."""
+    if previous and previous["idx"] != entry["idx"] - 1:
+        return None, None
+    if not previous and entry["idx"] > _FIRST_PUZZLE:
+        return None, None
+    if "usage_so_far" not in entry:
         return None, None
     spent = Counter(entry["usage_so_far"])
-    spent.subtract(before["usage_so_far"] if before else {})
+    if previous:
+        spent.subtract(previous["usage_so_far"])
     return spent["prompt_tokens"] + spent["completion_tokens"], spent["cost"]
 
 
 def _levels(game: Game24, steps: list[dict[str, Any]]) -> list[Level]:
-    levels, beam = [], [("", Candidate("", game.start))]
+    """In the log, a candidate's text is its parent's text and one more line."""
+    levels = []
+    beam = [("", Candidate("", game.start))]  # each with its text
     for step in steps:
-        level = Level([parent for _, parent in beam], [], [])
-        holders: dict[str, list[Candidate]] = {}
+        parents = [parent for _, parent in beam]
+        parent_by_text = dict(reversed(beam))  # of two with the same text, the first
+        candidates = []
+        children_by_text: dict[str, list[Candidate]] = {}
         for text, value in zip(step["new_ys"], step["values"], strict=True):
-            above, newline, line = text.removesuffix("\n").rpartition("\n")
-            parent = dict(reversed(beam))[above + newline]
-            legal = game.read_steps(line, parent.hand) if parent.hand else []
-            child = Candidate(line, legal[0] if legal else None, float(value), is_duplicate=text in holders)
-            holders.setdefault(text, []).append(child)
+            earlier_lines, newline, line = text.removesuffix("\n").rpartition("\n")
+            parent = parent_by_text[earlier_lines + newline]
+            hand = _hand_after(game, parent.hand, line)
+            child = Candidate(line, hand, float(value), is_duplicate=text in children_by_text)
+            children_by_text.setdefault(text, []).append(child)
             parent.children.append(child)
-            level.candidates.append(child)
-        beam = [(text, holders[text].pop(0)) for text in step["select_new_ys"]]
-        level.kept = [candidate for _, candidate in beam]
-        levels.append(level)
+            candidates.append(child)
+        beam = [(text, children_by_text[text].pop(0)) for text in step["select_new_ys"]]
+        kept = [candidate for _, candidate in beam]
+        levels.append(Level(parents, candidates, kept))
     return levels
 
 
-# The IO and CoT logs number their puzzles and leave out the hands.
+def _hand_after(game: Game24, before: Hand | None, line: str) -> Hand | None:
+    """None if this step is illegal, or an earlier one was."""
+    if not before:
+        return None
+    legal = game.read_steps(line, before)
+    return legal[0] if legal else None
+
+
+# The IO and CoT logs number their puzzles and leave out the hands. Here are three ways to find one.
 
 
 def _hands_in_tot_log(path: Path) -> dict[int, Hand]:
     beside = path.with_name(Path(LOGS["tot"][0]).name)
     tot_log = beside if beside.is_file() else find_log("tot")
-    return {entry["idx"]: read_hand(entry["steps"][0]["x"]) for entry in read_json(tot_log)} if tot_log else {}
+    if not tot_log:
+        return {}
+    return {entry["idx"]: read_hand(entry["steps"][0]["x"]) for entry in read_json(tot_log)}
 
 
 def _hand_in_first_steps(replies: list[str]) -> Hand | None:
-    """A chain's first step, undone: what it left, less its result, plus its operands."""
+    """Undo each chain's first step: "4 + 9 = 13 (left: 10 13 13)" came from 4 9 10 13."""
     hands: Counter[Hand] = Counter()
     for reply in replies:
-        step, left = next(written_steps(reply), None), Candidate(reply, None).claimed
-        if step and left and len(left) == 3 and step[3] in (numbers := str(left).split()):
-            numbers.remove(step[3])
-            hands[read_hand([*numbers, step[0], step[2]])] += 1
-    return hands.most_common(1)[0][0] if hands else None
+        step = next(written_steps(reply), None)
+        left = Candidate(reply, None).claimed
+        if not step or not left or len(left) != 3:
+            continue
+        a, _, b, result = step
+        numbers = str(left).split()
+        if result in numbers:
+            numbers.remove(result)
+            hands[read_hand([*numbers, a, b])] += 1
+    if not hands:
+        return None
+    commonest, _ = hands.most_common(1)[0]
+    return commonest
 
 
 def _game_from_marks(entry: dict[str, Any]) -> Game24:
-    """The commonest four numbers in the answers that square with the log's marks. Alone, the commonest can be wrong."""
+    """Of the sets of four numbers in the answers, the one that best fits the log's marks.
+
+    A tie goes to the commonest set. Without the marks, the commonest can be the wrong one.
+    """
     marks = entry["accs"] if "accs" in entry else [info["r"] for info in entry["infos"]]
-    used = Counter(tuple(sorted(re.findall(r"\d+", last_line(reply).partition("=")[0]))) for reply in entry["ys"])
+    used = Counter(_numbers_in_answer(reply) for reply in entry["ys"])
     games = [Game24(numbers) for numbers, _ in used.most_common() if len(numbers) == 4]
     if not games:
         raise BadInput(
-            f"The log does not tell the numbers of puzzle {entry['idx']}. Put the paper's ToT log beside it."
+            f"The log does not tell the numbers of puzzle {entry['idx']}. "
+            "Put the paper's ToT log beside it."
         )
-    return max(games, key=lambda game: sum(game.is_answer(y) == bool(mark) for y, mark in zip(entry["ys"], marks)))
+
+    def marks_that_fit(game: Game24) -> int:
+        return sum(game.is_answer(reply) == bool(mark) for reply, mark in zip(entry["ys"], marks))
+
+    return max(games, key=marks_that_fit)
+
+
+def _numbers_in_answer(reply: str) -> tuple[str, ...]:
+    expression, _, _ = last_line(reply).partition("=")
+    return tuple(sorted(re.findall(r"\d+", expression)))

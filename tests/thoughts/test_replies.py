@@ -28,7 +28,12 @@ def test_verdicts_as_models_write_them(reply, verdict):
 
 @pytest.mark.parametrize(
     ("reply", "position"),
-    [("Choice 1 is weak. The best choice is 12.", 11), ("**3**", 2), ("Best choice: 13", None), ("All fine.", None)],
+    [
+        ("Choice 1 is weak. The best choice is 12.", 11),
+        ("**3**", 2),
+        ("Best choice: 13", None),
+        ("All fine.", None),
+    ],
 )
 def test_votes_as_models_write_them(reply, position):
     assert read_choice(reply, 12) == position
@@ -59,7 +64,10 @@ def test_a_vote_among_twelve(reply, place):
     [
         ("[8, 6.5, 9]", [8, 6.5, 9]),
         ('Here you go:\n```json\n{"scores": [8, "6/10", 9]}\n```', [8, 6, 9]),
-        ('[{"choice": 1, "score": 8}, {"choice": 2, "score": 6}, {"choice": 3, "score": 0}]', [8, 6, 0]),
+        (
+            '[{"choice": 1, "score": 8}, {"choice": 2, "score": 6}, {"choice": 3, "score": 0}]',
+            [8, 6, 0],
+        ),
         ('{"1": 8, "2": 6, "3": 9}', [8, 6, 9]),
         ('{"choices": [{"choice": 3, "mark": 9}, {"choice": 1, "mark": 8}]}', [8, None, 9]),
         ('[{"score": 8}, {"rating": 6, "why": "2 dull"}, {"score": -1}]', [8, 6, None]),

@@ -40,11 +40,13 @@ def test_the_request_is_the_least_that_works_and_needs_no_key(live, server):
 )
 def test_n_samples_arrive_whatever_the_server_does_with_n(live, server, habit, requests):
     if isinstance(habit, int):
-        server.fault = lambda request: "n" in request and (habit, {"error": {"message": "must be 1"}}, {})
+        refusal = (habit, {"error": {"message": "must be 1"}}, {})
+        server.fault = lambda request: refusal if "n" in request else None
     else:
         most = {"honours": 9, "ignores": 1, "gives two": 2}[habit]
         server.edit = lambda body: body.update(choices=body["choices"][:most])
-    model, counter = live(cache=False), iter(range(99))
+    model = live(cache=False)
+    counter = iter(range(99))
     server.reply = lambda prompt: str(next(counter))
     for expected in requests:
         server.requests.clear()
@@ -52,10 +54,18 @@ def test_n_samples_arrive_whatever_the_server_does_with_n(live, server, habit, r
 
 
 def test_a_reasoning_model_that_refuses_max_tokens_and_temperature(live, server):
-    refusals = {"max_tokens": "Use 'max_completion_tokens' instead.", "temperature": "'temperature' is unsupported"}
-    server.fault = lambda request: next(
-        ((400, [{"error": why}], {}) for x, why in refusals.items() if x in request), None
-    )
+    refusals = {
+        "max_tokens": "Use 'max_completion_tokens' instead.",
+        "temperature": "'temperature' is unsupported",
+    }
+
+    def refuse_an_option(request):
+        for option, reason in refusals.items():
+            if option in request:
+                return 400, [{"error": reason}], {}
+        return None
+
+    server.fault = refuse_an_option
     assert live(temperature=0.7, reply_tokens=50).ask(PROMPT, 2) == ["sure", "sure"]
     assert server.requests[-1]["max_completion_tokens"] == 50
 
@@ -72,28 +82,46 @@ def test_a_reasoning_model_that_refuses_max_tokens_and_temperature(live, server)
         ({"content": None}, "", ""),
     ],
 )
-def test_thinking_is_kept_apart_and_an_empty_reply_is_counted(live, server, message, text, thinking):
+def test_thinking_is_kept_apart_and_an_empty_reply_is_counted(
+    live,
+    server,
+    message,
+    text,
+    thinking,
+):
     server.edit = lambda body: [choice.update(message=message) for choice in body["choices"]]
     for model in (live(), live(replay=True)):
         run = one_value(model)
-        assert (run.calls[0].replies, run.calls[0].thinking) == ([text] * 3, [thinking] * 3 * bool(thinking))
+        assert run.calls[0].replies == [text] * 3
+        assert run.calls[0].thinking == ([thinking] * 3 if thinking else [])
         assert ("3 unreadable" in repr(run)) == ("3 empty" in repr(run)) == (not text)
         assert (1 if text else 0.05) == run.nodes[1].V
 
 
 def test_cut_off_replies_and_missing_or_short_usage_are_shown(live, server):
+    def cut_off_with_no_usage(body):
+        del body["usage"]
+        body["choices"][0]["finish_reason"] = "length"
+
     server.reply = lambda prompt: "one two three four"
-    server.edit = lambda body: (body.pop("usage"), body["choices"][0].update(finish_reason="length"))
+    server.edit = cut_off_with_no_usage
     run = one_value(live(cache=False))
-    assert "(1 cut off, 3 with tokens estimated)" in repr(run) and run.calls[0].completion_tokens >= 12
-    server.edit = lambda body: body["usage"].update(completion_tokens=4)  # one choice's, as llama-server gives
+    assert "(1 cut off, 3 with tokens estimated)" in repr(run)
+    assert run.calls[0].completion_tokens >= 12
+    # The count for one choice only, as llama-server gives.
+    server.edit = lambda body: body["usage"].update(completion_tokens=4)
     assert one_value(live(cache=False)).calls[0].completion_tokens == 12
 
 
 @pytest.mark.parametrize(
     ("status", "body", "told", "requests"),
     [
-        (401, {"error": {"message": f"Incorrect API key provided: {KEY}"}}, "refused the API key.*OPENAI_API_KEY", 1),
+        (
+            401,
+            {"error": {"message": f"Incorrect API key provided: {KEY}"}},
+            "refused the API key.*OPENAI_API_KEY",
+            1,
+        ),
         (400, [{"error": {"message": "API key not valid."}}], "refused the API key", 1),
         (404, {"error": {"message": "model 'tiny' not found"}}, "has no model 'tiny'", 1),
         (400, {"error": {"message": "Model Not Exist"}}, "has no model 'tiny'", 1),
@@ -113,12 +141,18 @@ def test_a_fault_names_its_cause_after_a_bounded_number_of_tries(
     server.fault = lambda request: (status, body, {})
     with pytest.raises(tl.ModelError, match=told) as raised:
         tl.tot_bfs(tl.Game24("4 9 10 13"), live())
-    assert len(server.requests) == requests and KEY not in "".join(traceback.format_exception(raised.value))
+    assert len(server.requests) == requests
+    assert KEY not in "".join(traceback.format_exception(raised.value))
 
 
 @pytest.mark.parametrize("wait", [lambda: "1", lambda: formatdate(time.time() + 2, usegmt=True)])
 def test_retry_after_is_honoured(live, server, wait):
-    server.fault = lambda request: len(server.requests) == 1 and (429, {}, {"Retry-After": wait()})
+    def refuse_the_first(request):
+        if len(server.requests) == 1:
+            return 429, {}, {"Retry-After": wait()}
+        return None
+
+    server.fault = refuse_the_first
     assert live().ask(PROMPT) == ["sure"] and server.times[1] - server.times[0] >= 0.95
 
 
@@ -130,7 +164,12 @@ def test_a_wait_of_an_hour_is_told_and_not_sat_through(live, server):
 
 def test_a_stalled_reply_times_out_and_is_not_paid_for_again(live, server):
     released = threading.Event()
-    server.delay = lambda: released.wait(30) * 0
+
+    def stall():
+        released.wait(30)
+        return 0
+
+    server.delay = stall
     with pytest.raises(tl.ModelError, match="no reply for 0.5 s"):
         live(timeout=0.5).ask(PROMPT)
     released.set()
@@ -169,27 +208,19 @@ def test_the_key_is_sent_and_reaches_no_run_cache_page_or_message(server, tmp_pa
     monkeypatch.setenv("TOT_LAB_BASE_URL", server.url)
     play = server.reply
     server.reply = lambda prompt: f"{play(prompt)}\nYou sent {KEY}"
-    command = [
-        sys.executable,
-        "-m",
-        "tot_lab",
-        "solve",
-        "4 9 10 13",
-        "-b",
-        "1",
-        "--json",
-        "--html",
-        tmp_path / "page.html",
-    ]
+    command = [sys.executable, "-m", "tot_lab", "solve", "4 9 10 13", "-b", "1", "--json"]
+    command += ["--html", tmp_path / "page.html"]
     solved = subprocess.run(command, capture_output=True, text=True)
-    assert json.loads(solved.stdout)["calls"] == len(server.requests) and set(server.keys) == {f"Bearer {KEY}"}
+    assert json.loads(solved.stdout)["calls"] == len(server.requests)
+    assert set(server.keys) == {f"Bearer {KEY}"}
     tl.tot_bfs(tl.Game24("4 9 10 13"), tl.load_model(), b=1).save(tmp_path / "run.json")
     files = [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()]
     assert len(files) == 3 and all("You sent [key]" in text for text in files)
     server.fault = lambda request: (401, {"error": f"bad key {KEY}"}, {})
     refused = subprocess.run([*command, "--no-cache"], capture_output=True, text=True)
     assert refused.returncode == 2 and len(refused.stderr.splitlines()) == 1
-    assert not any(KEY[:12] in text for text in [*files, solved.stdout, solved.stderr, refused.stderr])
+    everything = [*files, solved.stdout, solved.stderr, refused.stderr]
+    assert not any(KEY[:12] in text for text in everything)
     with pytest.raises(tl.ModelError):
         tl.load_model("ollama:tiny").ask(PROMPT)
     assert KEY not in server.keys[-1]

@@ -1,4 +1,7 @@
-"""Replies on disk, one request a line. Lines are only appended, so kernels can share a file and a crash loses one."""
+"""Replies on disk, one request a line.
+
+Lines are only ever appended. So several kernels can share a file, and a crash loses only one line.
+"""
 
 import json
 import threading
@@ -9,11 +12,13 @@ from typing import Any, NamedTuple
 
 from tot_lab.errors import BadInput
 
-FORMAT, FORMAT_VERSION = "tot-lab replies", 1
+FORMAT = "tot-lab replies"
+FORMAT_VERSION = 1
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # some editors put it at the start of a file
 
 
 class Source(NamedTuple):
-    """All that a reply depends on, apart from the prompt and the sample's number. It holds no key."""
+    """All that a reply depends on, except the prompt and the sample's number. It has no API key."""
 
     model: str
     server: str
@@ -34,24 +39,34 @@ class Exchange:
     thinking: list[str] = field(default_factory=list)  # for each text, if any has some
     cut_off: list[int] = field(default_factory=list)  # the samples that hit the token limit
     is_estimated: bool = False  # the server's token counts were missing or wrong
-    top_tokens: int = 0  # if not 0, the text is JSON: this many next tokens, with their log-probabilities
+    top_tokens: int = 0  # if not 0, the text is JSON: this many next tokens and log-probabilities
 
 
 class ReplyCache:
     def __init__(self, path: Path | None) -> None:
         """With no path, nothing is kept."""
-        self.path, self._read_up_to, self._lock = path, 0, threading.Lock()
+        self.path = path
+        self._bytes_read = 0
+        self._lock = threading.Lock()
+        # By source, top_tokens, prompt and the sample's number.
         self._known: dict[tuple[Source, int, str, int], Exchange] = {}
-        if path and path.exists():
-            with path.open("rb") as file:
-                start = file.read(20).lstrip(b"\xef\xbb\xbf\r\n")
-            if not f'{{"format": "{FORMAT}"'.encode().startswith(start):
-                raise BadInput(f"{path} is not a reply cache. Name a new file, or one that tot-lab wrote.")
+        if path and path.exists() and not _starts_like_a_cache(path):
+            raise BadInput(
+                f"{path} is not a reply cache. Name a new file, or one that tot-lab wrote."
+            )
 
-    def find(self, source: Source, prompt: str, samples: range, top_tokens: int = 0) -> dict[int, Exchange]:
+    def find(
+        self, source: Source, prompt: str, samples: range, top_tokens: int = 0
+    ) -> dict[int, Exchange]:
+        """For each of these samples that is stored, the exchange that brought it."""
+        found = {}
         with self._lock:
             self._catch_up()
-            return {n: found for n in samples if (found := self._known.get((source, top_tokens, prompt, n)))}
+            for sample in samples:
+                exchange = self._known.get((source, top_tokens, prompt, sample))
+                if exchange:
+                    found[sample] = exchange
+        return found
 
     def sources(self) -> set[Source]:
         with self._lock:
@@ -59,44 +74,67 @@ class ReplyCache:
             return {source for source, *_ in self._known}
 
     def prepare(self) -> None:
-        """Find out that it cannot be written before a reply has been paid for."""
+        """Check that the file can be written, before any reply is paid for."""
+        if not self.path:
+            return
         try:
-            if self.path:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self.path.open("ab").close()
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.open("ab").close()
         except OSError as error:
-            raise BadInput(f"Cannot write the reply cache {self.path}: {error.strerror}. Name another file.") from None
+            raise BadInput(
+                f"Cannot write the reply cache {self.path}: {error.strerror}. Name another file."
+            ) from None
 
     def keep(self, source: Source, exchange: Exchange) -> None:
-        if self.path:
-            line = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, **source._asdict(), **asdict(exchange)})
-            with self._lock, self.path.open("ab", buffering=0) as file:
-                file.write(f"\n{line}".encode())  # the line break goes first, to end a line that a crash left open
+        if not self.path:
+            return
+        header = {"format": FORMAT, "version": FORMAT_VERSION}
+        line = json.dumps(header | source._asdict() | asdict(exchange))
+        with self._lock, self.path.open("ab", buffering=0) as file:
+            # The line break goes first, to end any line that a crash left unfinished.
+            file.write(f"\n{line}".encode())
 
     def _catch_up(self) -> None:
+        """Take in the lines that were added since the last look, by any process."""
         for saved in self._new_lines():
             if saved.pop("version", None) != FORMAT_VERSION:
                 raise BadInput(
-                    f"{self.path} has replies in a newer format than version {FORMAT_VERSION}. Upgrade tot-lab."
+                    f"{self.path} has replies in a newer format than version {FORMAT_VERSION}. "
+                    "Upgrade tot-lab."
                 )
             try:
-                source, exchange = Source(*map(saved.pop, Source._fields)), Exchange(**saved)
+                source = Source(*[saved.pop(name) for name in Source._fields])
+                exchange = Exchange(**saved)
             except (KeyError, TypeError):
-                continue
+                continue  # a damaged line
             for sample in exchange.samples:
-                self._known.setdefault((source, exchange.top_tokens, exchange.prompt, sample), exchange)
+                key = (source, exchange.top_tokens, exchange.prompt, sample)
+                self._known.setdefault(key, exchange)
 
     def _new_lines(self) -> Iterator[dict[str, Any]]:
-        if not self.path or not self.path.exists() or (size := self.path.stat().st_size) == self._read_up_to:
+        if not self.path or not self.path.exists():
             return
+        size = self.path.stat().st_size
+        if size == self._bytes_read:
+            return
+        # A file that got shorter has been replaced, so it is read from its start.
+        position = self._bytes_read if size > self._bytes_read else 0
         with self.path.open("rb") as file:
-            place = file.seek(self._read_up_to * (size > self._read_up_to))
+            file.seek(position)
             for line in file:
-                place += len(line)
+                position += len(line)
                 try:
                     saved = json.loads(line)
                 except ValueError:
-                    continue  # torn, or still being written
+                    continue  # cut off by a crash, or still being written
                 if isinstance(saved, dict) and saved.pop("format", None) == FORMAT:
                     yield saved
-                self._read_up_to = place
+                self._bytes_read = position
+
+
+def _starts_like_a_cache(path: Path) -> bool:
+    """An empty file does, and so does one whose first line was cut off."""
+    with path.open("rb") as file:
+        start = file.read(20).lstrip(_BYTE_ORDER_MARK + b"\r\n")
+    expected = f'{{"format": "{FORMAT}"'.encode()
+    return expected.startswith(start)

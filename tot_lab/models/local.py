@@ -1,4 +1,4 @@
-"""A Hugging Face model in this process. Samples that are wanted at the same time are generated in one batch."""
+"""A Hugging Face model in this process. Samples that are wanted together go in one batch."""
 
 import inspect
 import threading
@@ -19,10 +19,20 @@ TEMPERATURE = 0.7  # unless one is given
 
 
 class _Row(NamedTuple):
-    prompt: list[int]
+    """One sample to generate."""
+
+    prompt: list[int]  # tokens
     seed: int
     turn: Turn
-    written: list[int]
+    written: list[int]  # the tokens so far
+
+
+class _ActiveRow(NamedTuple):
+    """A row of a batch that has not finished."""
+
+    row: _Row
+    rng: Any
+    line: int  # which line of the batch's tensors is its own
 
 
 @cache
@@ -32,120 +42,221 @@ def _load(name: str) -> tuple[Any, Any]:
         from transformers import AutoModelForCausalLM, AutoTokenizer
     except ImportError:
         raise BadInput(
-            """hf: models need the extra "local". In the project's folder, run: pip install -e ".[local]\""""
+            'hf: models need the extra "local". '
+            'In the project\'s folder, run: pip install -e ".[local]"'
         ) from None
-    device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
     try:
-        tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModelForCausalLM.from_pretrained(name)
+        tokenizer = AutoTokenizer.from_pretrained(name)
+        model = AutoModelForCausalLM.from_pretrained(name)
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0][:150]
-        raise BadSetting(f"Cannot load {name!r}. Check the name and the network, or give a folder. ({cause})") from None
-    return tokenizer, (model.to(_cpu_precision()) if device == "cpu" else model.to(device)).eval()
+        raise BadSetting(
+            f"Cannot load {name!r}. Check the name and the network, or give a folder. ({cause})"
+        ) from None
+    if torch.cuda.is_available():
+        model = model.to("cuda")
+    elif torch.backends.mps.is_available():
+        model = model.to("mps")
+    else:
+        model = model.to(_cpu_precision())
+    return tokenizer, model.eval()
 
 
 def _cpu_precision() -> Any:
     """Half precision is several times faster where the processor has it, and slower elsewhere."""
     import torch
 
-    abilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
-    return torch.bfloat16 if abilities.get("avx512_bf16") or abilities.get("amx_bf16") else torch.float32
+    if not hasattr(torch.cpu, "get_capabilities"):  # an older torch
+        return torch.float32
+    abilities = torch.cpu.get_capabilities()
+    if abilities.get("avx512_bf16") or abilities.get("amx_bf16"):
+        return torch.bfloat16
+    return torch.float32
 
 
 class LocalModel:
     def __init__(self, source: Source, batch_size: int) -> None:
-        self.source, self.batch_size = source, batch_size
-        self.tokenizer, self.model = _load(source.model.partition(":")[2])
+        self.source = source
+        self.batch_size = batch_size
+        _, _, name = source.model.partition(":")
+        self.tokenizer, self.model = _load(name)
         self._waiting: deque[_Row] = deque()
         self._busy = threading.Lock()
-        is_renamed = "cache" in inspect.signature(self.model.forward).parameters  # during transformers 5
-        self._cache_name = "cache" if is_renamed else "past_key_values"
-        ends = self.model.generation_config.eos_token_id
-        self._ends = {self.tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
+
+        # The argument for the attention cache got a new name during transformers 5.
+        arguments = inspect.signature(self.model.forward).parameters
+        self._cache_name = "cache" if "cache" in arguments else "past_key_values"
+
+        end_tokens = self.model.generation_config.eos_token_id
+        if not isinstance(end_tokens, list):
+            end_tokens = [end_tokens]
+        self._end_tokens = {self.tokenizer.eos_token_id, *end_tokens}
 
     def most_requests(self, samples: int) -> int:
         return 1
 
     def fetch(self, prompt: str, samples: list[int], keep: Callable[[Exchange], None]) -> None:
-        turn, tokens = current_turn(), self._encode(prompt)
-        seeds = [zlib.crc32(repr((self.source.seed, prompt, sample)).encode()) for sample in samples]
-        rows = [_Row(tokens, seed, turn, []) for seed in seeds]
+        turn = current_turn()
+        tokens = self._encode(prompt)
+        rows = [_Row(tokens, self._seed(prompt, sample), turn, []) for sample in samples]
         self._waiting += rows
         turn.let_go()
+
+        def are_all_done() -> bool:
+            return all(self._is_done(row) for row in rows)
 
         def finish() -> None:
             time.sleep(POLL_SECONDS)  # for the rest of the level to join the batch
             with self._busy:
-                while not all(map(self._is_done, rows)) and not turn.is_abandoned():
-                    batch = [self._waiting.popleft() for _ in range(min(self.batch_size, len(self._waiting)))]
-                    if not batch:
-                        raise ModelError(f"{self.source.model} failed on a batch. Lower concurrency or reply_tokens.")
-                    self._generate(batch)
-            if all(map(self._is_done, rows)):
+                while not are_all_done() and not turn.is_abandoned():
+                    self._generate(self._next_batch())
+            if are_all_done():
                 keep(self._exchange(prompt, samples, rows))
 
         turn.wait_for(in_background(finish))
 
     def next_tokens(self, text: str, top: int) -> tuple[dict[str, float], int]:
-        """Also how many tokens it read."""
+        """The likeliest next tokens with their log-probabilities, and how many tokens it read."""
         import torch
 
-        tokens = self.tokenizer(text)["input_ids"] or [self.tokenizer.bos_token_id]
+        tokens = self.tokenizer(text)["input_ids"]
+        if not tokens:
+            tokens = [self.tokenizer.bos_token_id]
         with self._busy, torch.inference_mode():
-            logits = self.model(torch.tensor([tokens], device=self.model.device)).logits[0, -1]
+            output = self.model(torch.tensor([tokens], device=self.model.device))
+            logits = output.logits[0, -1]
         best = logits.float().log_softmax(-1).topk(min(top, len(logits)))
-        # Of tokens that are only part of a character, and so read alike, the likeliest stays.
-        names = [
-            END_TOKEN if token in self._ends else self.tokenizer.decode([token]) for token in best.indices.tolist()
-        ]
-        named = list(zip(names, best.values.tolist()))
-        return dict(sorted(dict(named[::-1]).items(), key=lambda item: -item[1])), len(tokens)
+        names = [self._token_text(token) for token in best.indices.tolist()]
+        likeliest_first = list(zip(names, best.values.tolist()))
+        # Tokens that are only part of a character have the same text. Keep the likeliest of them.
+        distinct = dict(reversed(likeliest_first))
+        ranked = sorted(distinct.items(), key=lambda item: -item[1])
+        return dict(ranked), len(tokens)
+
+    def _token_text(self, token: int) -> str:
+        return END_TOKEN if token in self._end_tokens else self.tokenizer.decode([token])
+
+    def _seed(self, prompt: str, sample: int) -> int:
+        return zlib.crc32(repr((self.source.seed, prompt, sample)).encode())
 
     def _encode(self, prompt: str) -> list[int]:
-        if self.tokenizer.chat_template:
+        has_template = bool(self.tokenizer.chat_template)
+        if has_template:
             chat = [{"role": "user", "content": prompt}]
-            prompt = self.tokenizer.apply_chat_template(chat, add_generation_prompt=True, tokenize=False)
-        tokens = self.tokenizer(prompt, add_special_tokens=not self.tokenizer.chat_template)["input_ids"]
+            prompt = self.tokenizer.apply_chat_template(
+                chat, add_generation_prompt=True, tokenize=False
+            )
+        tokens = self.tokenizer(prompt, add_special_tokens=not has_template)["input_ids"]
         room = getattr(self.model.config, "max_position_embeddings", None)
         if room and len(tokens) + self.source.reply_tokens > room:
-            raise BadInput(f"{self.source.model} holds {room} tokens. Shorten the prompt, or lower reply_tokens.")
+            raise BadInput(
+                f"{self.source.model} holds {room} tokens. "
+                "Shorten the prompt, or lower reply_tokens."
+            )
         return tokens
 
     def _is_done(self, row: _Row) -> bool:
-        return len(row.written) >= self.source.reply_tokens or bool(row.written and row.written[-1] in self._ends)
+        if row.written and row.written[-1] in self._end_tokens:
+            return True
+        return len(row.written) >= self.source.reply_tokens
+
+    def _needs_more(self, row: _Row) -> bool:
+        return not self._is_done(row) and not row.turn.is_abandoned()
+
+    def _next_batch(self) -> list[_Row]:
+        size = min(self.batch_size, len(self._waiting))
+        if size == 0:  # the caller's rows were in a batch of another thread, and that one failed
+            raise ModelError(
+                f"{self.source.model} failed on a batch. Lower concurrency or reply_tokens."
+            )
+        return [self._waiting.popleft() for _ in range(size)]
 
     def _generate(self, rows: list[_Row]) -> None:
-        """Each row draws from its own seed, so its neighbours do not change it. A finished row leaves the batch."""
+        """Write one token of each row at a time. A row that has finished leaves the batch.
+
+        Each row draws from its own seed, so the other rows do not change it.
+        """
         import torch
 
-        if not (rows := [row for row in rows if not row.turn.is_abandoned()]):
+        rows = [row for row in rows if not row.turn.is_abandoned()]
+        if not rows:
             return
-        prompts = list(dict.fromkeys(tuple(row.prompt) for row in rows))  # samples of one prompt share its reading
-        width, device = max(map(len, prompts)), self.model.device
-        tokens = torch.tensor([[0] * (width - len(prompt)) + list(prompt) for prompt in prompts], device=device)
-        mask = torch.tensor([[0] * (width - len(prompt)) + [1] * len(prompt) for prompt in prompts], device=device)
-        going = [(row, torch.Generator().manual_seed(row.seed), prompts.index(tuple(row.prompt))) for row in rows]
-        temperature, past = TEMPERATURE if self.source.temperature is None else self.source.temperature, None
+        # Samples of one prompt start on the same line, so that the prompt is read only once.
+        prompts = list(dict.fromkeys(tuple(row.prompt) for row in rows))
+        tokens, mask = self._pad(prompts)
+        active = []
+        for row in rows:
+            rng = torch.Generator().manual_seed(row.seed)
+            active.append(_ActiveRow(row, rng, prompts.index(tuple(row.prompt))))
+
+        device = self.model.device
+        past = None  # the attention cache: what the model has worked out about the earlier tokens
         with torch.inference_mode():
             while True:
-                places = (mask.cumsum(-1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
-                options = {"attention_mask": mask, "position_ids": places, "logits_to_keep": 1, self._cache_name: past}
-                step = self.model(tokens, **options)
-                chances = (step.logits[:, -1].float().cpu() / max(temperature, 1e-6)).softmax(-1)
-                for row, dice, line in going:
-                    row.written.append(int(torch.multinomial(chances[line], 1, generator=dice)))
-                going = [each for each in going if not self._is_done(each[0]) and not each[0].turn.is_abandoned()]
-                if not going:
+                output = self._forward(tokens, mask, past)
+                chances = self._chances(output.logits[:, -1])
+                for row, rng, line in active:
+                    token = torch.multinomial(chances[line], 1, generator=rng)
+                    row.written.append(int(token))
+                active = [each for each in active if self._needs_more(each.row)]
+                if not active:
                     return
-                past, lines = step[self._cache_name], [line for _, _, line in going]
-                if lines != list(range(len(mask))):
-                    past.reorder_cache(torch.tensor(lines, device=device))
-                going = [(row, dice, line) for line, (row, dice, _) in enumerate(going)]
-                tokens = torch.tensor([row.written[-1:] for row, _, _ in going], device=device)
-                mask = torch.cat([mask[lines], torch.ones_like(tokens)], dim=1)
+
+                # For the next step, each active row gets a line of its own.
+                past = output[self._cache_name]
+                old_lines = [each.line for each in active]
+                if old_lines != list(range(len(mask))):
+                    past.reorder_cache(torch.tensor(old_lines, device=device))
+                active = [each._replace(line=line) for line, each in enumerate(active)]
+                tokens = torch.tensor([each.row.written[-1:] for each in active], device=device)
+                mask = torch.cat([mask[old_lines], torch.ones_like(tokens)], dim=1)
+
+    def _pad(self, prompts: list[tuple[int, ...]]) -> tuple[Any, Any]:
+        """The prompts, padded on the left to one width, and a mask that is 0 on the padding."""
+        import torch
+
+        width = max(len(prompt) for prompt in prompts)
+        tokens = []
+        mask = []
+        for prompt in prompts:
+            padding = [0] * (width - len(prompt))
+            tokens.append(padding + list(prompt))
+            mask.append(padding + [1] * len(prompt))
+        device = self.model.device
+        return torch.tensor(tokens, device=device), torch.tensor(mask, device=device)
+
+    def _forward(self, tokens: Any, mask: Any, past: Any) -> Any:
+        """Run the model on the new tokens. The mask covers the earlier ones too."""
+        positions = (mask.cumsum(-1) - 1).clamp(min=0)  # padding is not counted
+        new_tokens = tokens.shape[1]
+        options = {
+            "attention_mask": mask,
+            "position_ids": positions[:, -new_tokens:],
+            "logits_to_keep": 1,
+            self._cache_name: past,
+        }
+        return self.model(tokens, **options)
+
+    def _chances(self, logits: Any) -> Any:
+        temperature = self.source.temperature
+        if temperature is None:
+            temperature = TEMPERATURE
+        scaled = logits.float().cpu() / max(temperature, 1e-6)
+        return scaled.softmax(-1)
 
     def _exchange(self, prompt: str, samples: list[int], rows: list[_Row]) -> Exchange:
-        decoded = [split_thinking(self.tokenizer.decode(row.written, skip_special_tokens=True)) for row in rows]
-        thinking, texts = map(list, zip(*decoded))
-        cut_off = [sample for sample, row in zip(samples, rows) if row.written[-1] not in self._ends]
+        thinking = []
+        texts = []
+        cut_off = []
+        for sample, row in zip(samples, rows):
+            reply = self.tokenizer.decode(row.written, skip_special_tokens=True)
+            thought, text = split_thinking(reply)
+            thinking.append(thought)
+            texts.append(text)
+            if row.written[-1] not in self._end_tokens:
+                cut_off.append(sample)
+        if not any(thinking):
+            thinking = []
+        read = len(rows[0].prompt)
         written = sum(len(row.written) for row in rows)
-        return Exchange(prompt, samples, texts, len(rows[0].prompt), written, thinking * any(thinking), cut_off)
+        return Exchange(prompt, samples, texts, read, written, thinking, cut_off)

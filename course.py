@@ -1,4 +1,7 @@
-"""Install tot-lab into .venv, then open the course (`python course.py`) or run the tests (`python course.py test`).
+"""Install tot-lab into .venv, then open the course or run the tests.
+
+    python course.py         opens the course
+    python course.py test    runs the tests
 
 Needs only Python 3.11 or newer. Once the install is done it needs no network.
 """
@@ -17,23 +20,31 @@ IN_PARALLEL = ["-n", "2", "--dist", "loadfile"]  # by file, since a notebook's c
 
 def install(extras: str) -> None:
     """Skipped when pyproject.toml is as it was at the last install."""
-    stamp, wanted = ENVIRONMENT / f"installed{extras}.toml", (PROJECT / "pyproject.toml").read_bytes()
+    stamp = ENVIRONMENT / f"installed{extras}.toml"  # a copy of it from that time
+    wanted = (PROJECT / "pyproject.toml").read_bytes()
     if stamp.is_file() and stamp.read_bytes() == wanted and PYTHON.exists():
         return
     print("Installing into .venv. This takes a minute or two, once.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True)
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"]
-    if subprocess.call(pip, cwd=PROJECT):
-        sys.exit("The install failed; pip gives the cause above. It needs the network, so check that and try again.")
+    pip_install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    status = subprocess.call([*pip_install, "--editable", f".{extras}"], cwd=PROJECT)
+    if status != 0:
+        sys.exit(
+            "The install failed; pip gives the cause above. "
+            "It needs the network, so check that and try again."
+        )
     stamp.write_bytes(wanted)
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an older Python meets first
         sys.exit(f"tot-lab needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
-    testing = arguments[:1] == ["test"]
-    install("[test]" if testing else "")
-    command = ["pytest", *IN_PARALLEL, *arguments[1:]] if testing else ["tot_lab", "start", *arguments]
+    if arguments and arguments[0] == "test":
+        install("[test]")
+        command = ["pytest", *IN_PARALLEL, *arguments[1:]]
+    else:
+        install("")
+        command = ["tot_lab", "start", *arguments]
     with subprocess.Popen([PYTHON, "-m", *command], cwd=PROJECT) as process:
         while True:
             try:

@@ -19,7 +19,8 @@ from playwright.sync_api import sync_playwright
 from tot_lab.course.start import FIRST_LESSON, material
 
 KERNELS = 30
-PEAK = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)"  # in MB, on Linux
+# Prints the kernel's peak memory: in MB, on Linux.
+PEAK = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)"
 
 
 def first_tree() -> list[float]:
@@ -37,11 +38,13 @@ def first_tree() -> list[float]:
         for _ in range(5):
             lab = Lab(browser.new_page(viewport={"width": 1280, "height": 720}), *server)
             lab.open(FIRST_LESSON)
-            first = next(index for index, cell in enumerate(lab.cells()) if cell["source"].startswith("tl.play"))
+            sources = [cell["source"] for cell in lab.cells()]
+            first = next(i for i, source in enumerate(sources) if source.startswith("tl.play"))
             start = time.perf_counter()
             lab.command("notebook:run-all-cells")
             while not lab.page.locator(".tl-player").first.is_visible():
-                lab.scroll_to(first)  # Run All jumps to the end, and JupyterLab draws only what is in view
+                # Run All jumps to the end, and JupyterLab draws only what is in view.
+                lab.scroll_to(first)
                 lab.page.wait_for_timeout(50)
             waits.append(time.perf_counter() - start)
             lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
@@ -51,7 +54,8 @@ def first_tree() -> list[float]:
 
 def whole_class() -> tuple[float, int, float]:
     """The time, the number of different results, and the largest kernel's peak memory."""
-    all_started, one_at_a_time = threading.Barrier(KERNELS), threading.Lock()
+    all_started = threading.Barrier(KERNELS)
+    one_at_a_time = threading.Lock()
 
     def student(_: int) -> tuple[str, float]:
         lesson = nbformat.read(material() / "notebooks/05-tot-explorer.ipynb", as_version=4)
@@ -65,10 +69,14 @@ def whole_class() -> tuple[float, int, float]:
         options = {"coalesce_streams": True, "extra_arguments": ["--log-level=ERROR"]}
         NotebookClient(lesson, timeout=1800, on_notebook_start=has_started, **options).execute()
         *outputs, peak = (output for cell in lesson.cells for output in cell.get("outputs", []))
-        shown = [[out.get("text"), *map(out.get("data", {}).get, ("text/plain", "text/html"))] for out in outputs]
+        shown = []
+        for output in outputs:
+            data = output.get("data", {})
+            shown.append([output.get("text"), data.get("text/plain"), data.get("text/html")])
         return json.dumps(shown), float(peak.text)
 
-    os.environ["TOT_LAB_MODEL"], start = "simulated", time.perf_counter()
+    os.environ["TOT_LAB_MODEL"] = "simulated"
+    start = time.perf_counter()
     with ThreadPoolExecutor(KERNELS) as pool:
         results, peaks = zip(*pool.map(student, range(KERNELS)))
     return time.perf_counter() - start, len(set(results)), max(peaks)
@@ -76,7 +84,9 @@ def whole_class() -> tuple[float, int, float]:
 
 def figures() -> Iterator[tuple[str, float, float, str]]:
     waits = first_tree()
-    yield f"lesson 00's first tree after Run All (slowest {max(waits):.1f} s)", statistics.median(waits), 5, "s"
+    name = f"lesson 00's first tree after Run All (slowest {max(waits):.1f} s)"
+    yield name, statistics.median(waits), 5, "s"
     seconds, different, peak = whole_class()
-    yield f"different results from {KERNELS} kernels on lesson 05 ({seconds / 60:.1f} min)", different, 1, ""
+    name = f"different results from {KERNELS} kernels on lesson 05 ({seconds / 60:.1f} min)"
+    yield name, different, 1, ""
     yield "  the largest kernel's peak memory", peak, 300, "MB"

@@ -28,15 +28,28 @@ QUESTIONS = [
     ("three", "three = 0.6**3 + 3 * 0.6**2 * 0.4", "three = 0.6", "abs(three - 0.648) < 1e-6"),
     ("order", "order = list('SABG')", "order = list('SAG')", "order == list('SABG')"),
     ("leaves", "leaves = 3**4", "leaves = 12", "leaves == 81"),
-    ("f", "def f(g, h):\n    return g + h", "def f(g, h):\n    return h", "all(f(g, 2) == g + 2 for g in range(20))"),
-    ("best", "def best(V):\n    return max(V)", "def best(V):\n    return V[0]", "best([1, 3, 2]) == 3"),
+    (
+        "f",
+        "def f(g, h):\n    return g + h",
+        "def f(g, h):\n    return h",
+        "all(f(g, 2) == g + 2 for g in range(20))",
+    ),
+    (
+        "best",
+        "def best(V):\n    return max(V)",
+        "def best(V):\n    return V[0]",
+        "best([1, 3, 2]) == 3",
+    ),
 ]
 EXPECTED = [sum(not student >> place & 1 for place in range(5)) for student in range(STUDENTS)]
 
 
 def answers(student: int) -> list[str]:
     """Each student gets another subset wrong."""
-    return [wrong if student >> place & 1 else right for place, (_, right, wrong, _) in enumerate(QUESTIONS)]
+    given = []
+    for place, (_, right, wrong, _) in enumerate(QUESTIONS):
+        given.append(wrong if student >> place & 1 else right)
+    return given
 
 
 def save(path: Path, cells: list[Any], **metadata: Any) -> None:
@@ -48,17 +61,23 @@ def save(path: Path, cells: list[Any], **metadata: Any) -> None:
 def run(folder: Path, *command: str | Path) -> float:
     start = time.perf_counter()
     path = f"{Path(command[0]).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(command, cwd=folder, check=True, capture_output=True, env=os.environ | {"PATH": path})
+    environment = os.environ | {"PATH": path}
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, env=environment)
     return time.perf_counter() - start
 
 
 def scores(path: Path) -> list[float]:
-    return [float(row["score"]) for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines())]
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return [float(row["score"]) for row in csv.DictReader(lines)]
 
 
 def ours(folder: Path, jobs: int) -> float:
     def cells(student_id: str, given: list[str]) -> Iterator[str]:
-        yield f'student_id = "{student_id}"\nfrom tot_lab import exercises as ex\nsheet = ex.Sheet("five", student_id)'
+        yield (
+            f'student_id = "{student_id}"\n'
+            "from tot_lab import exercises as ex\n"
+            'sheet = ex.Sheet("five", student_id)'
+        )
         for (name, _, _, test), answer in zip(QUESTIONS, given):
             yield from (f'q_{name} = sheet.question("{name}")', answer)
             yield f"def judge(answer, given):\n    assert {test}\nq_{name}.check(judge)"
@@ -77,8 +96,14 @@ def nbgrader(folder: Path, tool: Path) -> float:
     def cells(given: list[str]) -> Iterator[Any]:
         for (name, _, _, test), answer in zip(QUESTIONS, given):
             common = {"schema_version": 3, "task": False}
-            solution = common | {"grade_id": name, "solution": True, "grade": False, "locked": False}
-            check = common | {"grade_id": f"test_{name}", "solution": False, "grade": True, "locked": True, "points": 1}
+            solution = common | {
+                "grade_id": name,
+                "solution": True,
+                "grade": False,
+                "locked": False,
+            }
+            check = common | {"grade_id": f"test_{name}", "solution": False, "grade": True}
+            check |= {"locked": True, "points": 1}
             yield new_code_cell(answer, metadata={"nbgrader": solution})
             yield new_code_cell(f"assert {test}", metadata={"nbgrader": check})
 
@@ -87,7 +112,8 @@ def nbgrader(folder: Path, tool: Path) -> float:
     for student in range(STUDENTS):
         save(folder / f"submitted/s{student:02}/five/five.ipynb", [*cells(answers(student))])
     seconds = run(folder, tool, "autograde", "five", "--CourseDirectory.course_id=course")
-    (total,) = sqlite3.connect(folder / "gradebook.db").execute("select sum(auto_score) from grade").fetchone()
+    gradebook = sqlite3.connect(folder / "gradebook.db")
+    (total,) = gradebook.execute("select sum(auto_score) from grade").fetchone()
     assert total == sum(EXPECTED)
     return seconds
 
@@ -96,7 +122,8 @@ def otter(folder: Path, tool: Path) -> float:
     """With `otter run`, which needs no Docker."""
     (folder / "tests").mkdir()
     for name, _, _, test in QUESTIONS:
-        suite = {"type": "doctest", "cases": [{"code": f">>> {test}\nTrue", "hidden": False, "locked": False}]}
+        case = {"code": f">>> {test}\nTrue", "hidden": False, "locked": False}
+        suite = {"type": "doctest", "cases": [case]}
         spec = {"name": name, "points": 1, "suites": [suite]}
         (folder / f"tests/{name}.py").write_text(f"OK_FORMAT = True\ntest = {spec!r}\n")
     run(folder, tool, "generate")
@@ -110,15 +137,20 @@ def otter(folder: Path, tool: Path) -> float:
 
 
 def class_of_300(folder: Path) -> tuple[float, list[float]]:
-    """Worked copies of set 03, each with its own id. Gives the time, and all processes' memory in MB as it went."""
+    """Worked copies of set 03, each with its own id.
+
+    Gives the time, and the memory of all processes in MB as it went.
+    """
     master = material() / "solutions/03-classical-search.ipynb"
     (folder / "class").mkdir()
     for student in range(300):
         worked = master.read_text(encoding="utf-8").replace('\\"practice\\"', f'\\"s{student}\\"')
         (folder / f"class/s{student}.ipynb").write_text(worked, encoding="utf-8")
     command = [sys.executable, "-m", "tot_lab", "grade", master, "class", "--out", "out"]
-    start, memory = time.perf_counter(), []
-    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as grader:
+    start = time.perf_counter()
+    memory = []
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with psutil.Popen(command, cwd=folder, **quiet) as grader:
         while grader.poll() is None:
             if len(list(folder.glob("out/.results/*.json"))) >= 10:
                 with contextlib.suppress(psutil.Error):
@@ -136,11 +168,13 @@ def figures() -> Iterator[tuple[str, float, float, str]]:
         subprocess.check_output([rivals / "bin/pip", "install", *RIVALS], stderr=subprocess.STDOUT)
         own = ours(a, jobs=0)
         alone = ours(a, jobs=1)
-        for name, rival, folder, target in (("nbgrader", nbgrader, b, 0.25), ("otter", otter, c, 0.25)):
+        for name, rival, folder in (("nbgrader", nbgrader, b), ("otter", otter, c)):
             seconds = rival(folder, rivals / "bin" / name)
-            yield f"{STUDENTS} submissions in {own:.1f} s, over {name}'s {seconds:.1f} s", own / seconds, target, ""
+            label = f"{STUDENTS} submissions in {own:.1f} s, over {name}'s {seconds:.1f} s"
+            yield label, own / seconds, 0.25, ""
             yield f"  with one job, {alone:.1f} s", alone / seconds, 1, ""
         seconds, memory = class_of_300(d)
         yield "300 submissions of set 03", seconds / 60, 15, "min"
         early = max(memory[: len(memory) // 10])
-        yield f"  the peak memory of all processes, over the first tenth's {early:.0f} MB", max(memory) / early, 1.2, ""
+        label = f"  the peak memory of all processes, over the first tenth's {early:.0f} MB"
+        yield label, max(memory) / early, 1.2, ""

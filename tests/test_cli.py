@@ -24,27 +24,34 @@ def command(monkeypatch, capsys, tmp_path):
 def test_solve_gives_the_librarys_run_however_the_hand_is_typed(command, game, tmp_path):
     run = tl.tot_bfs(game, tl.load_model(seed=3), b=2)
     for hand in (["4 9 10 13"], ["[4, 9, 10, 13]"], ["4", "9", "10", "13"]):
-        status, out, _ = command("solve", *hand, "-b", 2, "--seed", 3, "--json", "--html", "tree.html")
-        told = json.loads(out)
-        assert (status, told["status"], told["answer"], told["calls"]) == (0, run.status, run.answer, run.bill.calls)
+        options = ["-b", 2, "--seed", 3, "--json", "--html", "tree.html"]
+        status, out, _ = command("solve", *hand, *options)
+        result = json.loads(out)
+        assert status == 0
+        assert result["status"] == run.status
+        assert result["answer"] == run.answer
+        assert result["calls"] == run.bill.calls
     assert (tmp_path / "tree.html").read_text(encoding="utf-8") == run.to_html()
 
 
 @pytest.mark.parametrize("search", ["bfs", "dfs", "best-first", "mcts", "Best_First"])
 def test_solve_takes_each_search(command, game, search):
-    assert game.is_answer(json.loads(command("solve", "4 9 10 13", "--search", search, "--json")[1])["answer"])
+    _, out, _ = command("solve", "4 9 10 13", "--search", search, "--json")
+    assert game.is_answer(json.loads(out)["answer"])
     assert "has no solution" in command("solve", "1 1 1 1", "--search", search)[1]
 
 
 def test_an_unsolved_puzzle_is_no_failure(command):
     assert command("solve", "1 1 1 1", "--search", "dfs")[0] == 0
     assert "This hand has no solution" in command("solve", "1 1 1 1")[1]
-    assert json.loads(command("solve", "4 9 10 13", "--max-calls", 3, "--json")[1])["status"] == "budget"
+    _, out, _ = command("solve", "4 9 10 13", "--max-calls", 3, "--json")
+    assert json.loads(out)["status"] == "budget"
 
 
 def test_compare_reads_a_file(command, tmp_path):
     (tmp_path / "hands.txt").write_text("1 1 1 1\n\n1,1,1,2\n")
-    status, out, _ = command("compare", "--puzzles", "hands.txt", "--methods", "io,best-of:3", "--json")
+    options = ["--puzzles", "hands.txt", "--methods", "io,best-of:3", "--json"]
+    status, out, _ = command("compare", *options)
     rows = [(row["method"], row["success"], row["calls"]) for row in json.loads(out)]
     assert (status, rows) == (0, [("io", 0, 1), ("best-of:3", 0, 1)])
 

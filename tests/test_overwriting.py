@@ -21,7 +21,11 @@ def as_first_released(path):
     path.write_text(json.dumps(notebook).replace(' r\\"\\"\\"', ' \\"\\"\\"'))
 
 
-@pytest.mark.parametrize("age", [lambda path: None, as_first_released], ids=["today's", "first release"])
+@pytest.mark.parametrize(
+    "age",
+    [lambda path: None, as_first_released],
+    ids=["today's", "first release"],
+)
 def test_release_replaces_an_untouched_copy_and_keeps_a_worked_one(tmp_path, age):
     out = tmp_path / "copy.ipynb"
     release(MASTER, out)

@@ -15,9 +15,11 @@ def by_brute_force(chances, tie_credit):
     total = 0
     for votes in itertools.product([True, False], repeat=len(chances)):
         lead = 2 * sum(votes) - len(votes)
-        total += math.prod(p if right else 1 - p for p, right in zip(chances, votes)) * (
-            (lead > 0) + (lead == 0) * tie_credit
-        )
+        chance = math.prod(p if right else 1 - p for p, right in zip(chances, votes))
+        if lead > 0:
+            total += chance
+        elif lead == 0:
+            total += chance * tie_credit
     return total
 
 
@@ -26,38 +28,47 @@ def by_brute_force(chances, tie_credit):
 def test_majorities_agree_with_brute_force(n, ties, credit):
     dice = random.Random(n)
     for p in (0, 0.3, 0.5, 0.6, 1):
-        assert tl.majority_accuracy(p, n, ties) == approx(by_brute_force([p] * n, credit), abs=1e-12)
-        assert tl.correlated_majority_accuracy(p, n, 0, ties) == approx(by_brute_force([p] * n, credit), abs=1e-12)
+        expected = approx(by_brute_force([p] * n, credit), abs=1e-12)
+        assert tl.majority_accuracy(p, n, ties) == expected
+        assert tl.correlated_majority_accuracy(p, n, 0, ties) == expected
     chances = [dice.choice([0, 1, dice.random(), dice.random()]) for _ in range(n)]
-    assert tl.unequal_majority_accuracy(chances, ties) == approx(by_brute_force(chances, credit), abs=1e-12)
+    expected = approx(by_brute_force(chances, credit), abs=1e-12)
+    assert tl.unequal_majority_accuracy(chances, ties) == expected
 
 
-@pytest.mark.parametrize("probs", [[1], [0, 1], [0.6, 0.4], [0.4, 0.35, 0.25], [0.25] * 4, [0.2, 0.5, 0, 0.3]])
+@pytest.mark.parametrize(
+    "probs",
+    [[1], [0, 1], [0.6, 0.4], [0.4, 0.35, 0.25], [0.25] * 4, [0.2, 0.5, 0, 0.3]],
+)
 @pytest.mark.parametrize("n", range(1, 8))
 def test_plurality_agrees_with_brute_force(probs, n):
     total = 0
     for votes in itertools.product(range(len(probs)), repeat=n):
         counts = Counter(votes)
         leaders = [answer for answer in counts if counts[answer] == max(counts.values())]
-        total += math.prod(probs[answer] for answer in votes) * (0 in leaders) / len(leaders)
+        if 0 in leaders:
+            total += math.prod(probs[answer] for answer in votes) / len(leaders)
     assert tl.plurality_accuracy(probs, n) == approx(total, abs=1e-10)
 
 
 @pytest.mark.parametrize(("p", "n", "rho"), [(0.6, 11, 0.1), (0.3, 8, 0.5), (0.9, 101, 0.01)])
 def test_correlated_voters_are_beta_binomial(p, n, rho):
     size = 1 / rho - 1
-    assert tl.correlated_majority_accuracy(p, n, rho) == approx(betabinom.sf(n // 2, n, p * size, (1 - p) * size))
+    expected = betabinom.sf(n // 2, n, p * size, (1 - p) * size)
+    assert tl.correlated_majority_accuracy(p, n, rho) == approx(expected)
     assert tl.correlated_majority_accuracy(p, n, 1) == approx(p)
 
 
 def test_a_hundred_thousand_voters():
-    n, p = 100_001, 0.501
+    n = 100_001
+    p = 0.501
     normal = norm.cdf((p - 0.5) * math.sqrt(n / (p * (1 - p))))
     assert tl.majority_accuracy(p, n) == approx(normal, abs=1e-5)
     assert tl.unequal_majority_accuracy([p] * n) == approx(normal, abs=1e-5)
     assert tl.plurality_accuracy([p, 1 - p], n) == approx(normal, abs=1e-5)
     assert tl.plurality_accuracy([1 / 3] * 3, n) == approx(1 / 3)
-    assert tl.correlated_majority_accuracy(0.6, n, 0.1) == approx(beta.sf(0.5, 5.4, 3.6), abs=1e-4)
+    limit = beta.sf(0.5, 5.4, 3.6)
+    assert tl.correlated_majority_accuracy(0.6, n, 0.1) == approx(limit, abs=1e-4)
     assert tl.majority_accuracy([0.4, 0.5, 0.6], n) == approx([0, 0.5, 1])
 
 

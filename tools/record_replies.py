@@ -1,7 +1,8 @@
 """Remake the course's recordings: `python tools/record_replies.py LESSON ...`.
 
-It runs each lesson with the live model in place of "recorded:NAME", and that recording as the cache. So it asks only
-for what a recording lacks; delete the file to start afresh. Then save the lesson, and check its prose.
+It runs each lesson with the live model in place of "recorded:NAME", and that recording as the
+cache. So it asks only for what a recording lacks; delete the file to start afresh. Then save the
+lesson, and check its prose.
 """
 
 import argparse
@@ -15,26 +16,44 @@ import tot_lab as tl
 from tot_lab.backends import RECORDINGS, load_model
 
 MODEL = "hf:HuggingFaceTB/SmolLM2-360M-Instruct"
-REPLY_TOKENS = {"smollm2-word-problems": 64, "smollm2-judge": 2, "smollm2-chains": 128, "smollm2-tokens": 1}
-REPLY_TOKENS |= {"smollm2-beats": 40, "smollm2-stories": 96, "smollm2-story-judge": 16}
-REPLY_TOKENS |= {"smollm2-programs": 48, "smollm2-strategies": 80, "smollm2-self-judge": 1, "smollm2-sorting": 96}
+REPLY_TOKENS = {
+    "smollm2-word-problems": 64,
+    "smollm2-judge": 2,
+    "smollm2-chains": 128,
+    "smollm2-tokens": 1,
+    "smollm2-beats": 40,
+    "smollm2-stories": 96,
+    "smollm2-story-judge": 16,
+    "smollm2-programs": 48,
+    "smollm2-strategies": 80,
+    "smollm2-self-judge": 1,
+    "smollm2-sorting": 96,
+}
 GREEDY = {"smollm2-chains", "smollm2-sorting"}  # as in the papers that the lessons follow
+
+
+def load_live(spec: str = "simulated", **options: Any) -> Any:
+    if not spec.startswith("recorded:"):
+        return load_model(spec, **options)
+    name = spec.removeprefix("recorded:")
+    temperature = 0 if name in GREEDY else 0.7
+    cache = RECORDINGS / f"{name}.jsonl"
+    return load_model(MODEL, cache=cache, temperature=temperature, reply_tokens=REPLY_TOKENS[name])
+
+
+def run_lesson(path: Path) -> None:
+    names: dict[str, Any] = {"__name__": "__main__"}
+    for cell in nbformat.read(path, as_version=4).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lessons", nargs="+", type=Path)
-    given = parser.parse_args()
-
-    def load_live(spec: str = "simulated", **options: Any) -> Any:
-        if (name := spec.removeprefix("recorded:")) == spec:
-            return load_model(spec, **options)
-        settings = {"temperature": 0 if name in GREEDY else 0.7, "reply_tokens": REPLY_TOKENS[name]}
-        return load_model(MODEL, cache=RECORDINGS / f"{name}.jsonl", **settings)
+    arguments = parser.parse_args()
 
     os.environ["MPLBACKEND"] = "Agg"
     vars(tl)["load_model"] = load_live
-    for lesson in given.lessons:
-        names: dict[str, Any] = {"__name__": "__main__"}
-        for cell in nbformat.read(lesson, as_version=4).cells:
-            if cell.cell_type == "code":
-                exec(cell.source, names)
+    for lesson in arguments.lessons:
+        run_lesson(lesson)

@@ -1,5 +1,6 @@
-"""The tot-lab command. Exit status: 0 when it did its job, 2 for bad input, 1 for any other failure.
+"""The tot-lab command.
 
+Exit status: 0 when it did its job, 2 for bad input, 1 for any other failure.
 Each command imports what it needs, so that `doctor` still runs when a library is broken.
 """
 
@@ -7,14 +8,20 @@ import json
 import math
 import signal
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer import Argument, Option
 
-from tot_lab.errors import BadInput, ModelError, disk_fault
+from tot_lab.errors import BadInput, ModelError, disk_fault, require_count
 from tot_lab.models.caps import MAX_CALLS
+
+if TYPE_CHECKING:
+    from tot_lab.run import Run
+    from tot_lab.tasks.game24.game import Game24
 
 app = typer.Typer(
     help="A notebook course on Tree-of-Thoughts and classical search.",
@@ -23,38 +30,60 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+# Options that several commands share.
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 ModelSpec = Annotated[
-    str, typer.Option("--model", help="simulated, openai:NAME, ollama:NAME, hf:NAME or recorded:FILE.")
+    str, Option("--model", help="simulated, openai:NAME, ollama:NAME, hf:NAME or recorded:FILE.")
 ]
-BaseUrl = Annotated[str | None, typer.Option(help="The server, such as http://localhost:8080/v1.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep stored replies.")]
-ReplyTokens = Annotated[int | None, typer.Option(help="The most that a real model may write in one reply.")]
-Concurrency = Annotated[int | None, typer.Option(help="The most requests at once.")]
-Prices = Annotated[tuple[float, float] | None, typer.Option(help="Dollars per million tokens read, and written.")]
+BaseUrl = Annotated[str | None, Option(help="The server, such as http://localhost:8080/v1.")]
+NoCache = Annotated[bool, Option("--no-cache", help="Neither use nor keep stored replies.")]
+ReplyTokens = Annotated[
+    int | None, Option(help="The most that a real model may write in one reply.")
+]
+Concurrency = Annotated[int | None, Option(help="The most requests at once.")]
+Prices = Annotated[
+    tuple[float, float] | None, Option(help="Dollars per million tokens read, and written.")
+]
 Graded = Annotated[
-    str, typer.Option(metavar="NAME", help="An assignment that counts: variants of its own, and no tutor or hints.")
+    str,
+    Option(
+        metavar="NAME",
+        help="An assignment that counts: variants of its own, and no tutor or hints.",
+    ),
 ]
-Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="For each cell of a submission.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace files that this command did not write.")]
-Seed = Annotated[int, typer.Option(help="The same seed gives the same run.")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="For each cell of a submission.")]
+Force = Annotated[bool, Option("--force", help="Replace files that this command did not write.")]
+Seed = Annotated[int, Option(help="The same seed gives the same run.")]
+Master = Annotated[Path, Argument(help="The master that the set was released from.")]
+
+USUAL_METHODS = "io,cot,cot-sc:100,best-of:100,tot-bfs:1,tot-bfs:5"
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
 def start(
     folder_and_options: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FOLDER] [JUPYTERLAB OPTIONS]", help="Such as: my-course --no-browser --port=8890"),
+        Argument(
+            metavar="[FOLDER] [JUPYTERLAB OPTIONS]",
+            help="Such as: my-course --no-browser --port=8890",
+        ),
     ] = None,
-    solutions: Annotated[bool, typer.Option("--solutions", help="Copy the solutions too.")] = False,
+    solutions: Annotated[bool, Option("--solutions", help="Copy the solutions too.")] = False,
 ) -> None:
-    """Open the course in JupyterLab. Outside a checkout, copy it to FOLDER first; no file is overwritten."""
+    """Open the course in JupyterLab. Outside a checkout, copy it to FOLDER first; no file is
+    overwritten.
+    """
     from tot_lab.course.start import lay_out, open_lab
 
     options = list(folder_and_options or [])
-    folder = lay_out(Path(options.pop(0)) if options and not options[0].startswith("-") else None, solutions=solutions)
+    named_folder = None
+    if options and not options[0].startswith("-"):
+        named_folder = Path(options.pop(0))
+    folder = lay_out(named_folder, solutions=solutions)
     print(f"Opening the course in {folder}. Press Ctrl-C twice to stop.", file=sys.stderr)
-    raise typer.Exit(int(open_lab(folder, options) != 0))
+    status = open_lab(folder, options)
+    raise typer.Exit(0 if status == 0 else 1)
 
 
 @app.command()
@@ -63,9 +92,13 @@ def doctor(as_json: AsJson = False) -> None:
     from tot_lab.course.doctor import examine
 
     findings = list(examine())
-    lines = [f"{level:<4}  {text}" for level, text in findings]
-    print(json.dumps([finding._asdict() for finding in findings]) if as_json else "\n".join(lines))
-    raise typer.Exit(int(any(finding.level == "FAIL" for finding in findings)))
+    if as_json:
+        print(json.dumps([finding._asdict() for finding in findings]))
+    else:
+        for finding in findings:
+            print(f"{finding.level:<4}  {finding.text}")
+    has_failed = any(finding.level == "FAIL" for finding in findings)
+    raise typer.Exit(1 if has_failed else 0)
 
 
 @app.command("fetch-logs")
@@ -76,74 +109,121 @@ def fetch_logs() -> None:
     try:
         print(f"The logs are in {paper_files.fetch_logs()}.")
     except (OSError, ValueError) as error:
-        print(f"The download failed ({type(error).__name__}). {paper_files.HOW_TO_GET}", file=sys.stderr)
+        cause = type(error).__name__
+        print(f"The download failed ({cause}). {paper_files.HOW_TO_GET}", file=sys.stderr)
         raise typer.Exit(1) from None
 
 
-@app.command(context_settings={"ignore_unknown_options": True})  # a hand may start with a minus sign
+# A hand may start with a minus sign, which looks like an unknown option.
+@app.command(context_settings={"ignore_unknown_options": True})
 def solve(
-    numbers: Annotated[list[str], typer.Argument(help='A hand, such as "4 9 10 13".')],
-    search: Annotated[str, typer.Option(help="bfs, dfs, best-first or mcts.")] = "bfs",
-    b: Annotated[int, typer.Option("-b", help="How many states bfs keeps at each level.")] = 5,
+    numbers: Annotated[list[str], Argument(help='A hand, such as "4 9 10 13".')],
+    search: Annotated[str, Option(help="bfs, dfs, best-first or mcts.")] = "bfs",
+    b: Annotated[int, Option("-b", help="How many states bfs keeps at each level.")] = 5,
     model_spec: ModelSpec = "",
     base_url: BaseUrl = None,
     no_cache: NoCache = False,
     reply_tokens: ReplyTokens = None,
     concurrency: Concurrency = None,
     prices: Prices = None,
-    timeout: Annotated[float, typer.Option(help="Seconds to wait for a silent server.")] = 120,
+    timeout: Annotated[float, Option(help="Seconds to wait for a silent server.")] = 120,
     seed: Seed = 0,
-    max_calls: Annotated[int, typer.Option(help="Stop before this many model calls are passed.")] = MAX_CALLS,
-    max_tokens: Annotated[float, typer.Option(help="The same for tokens.")] = math.inf,
-    max_dollars: Annotated[float, typer.Option(help="The same for money. Needs --prices.")] = math.inf,
-    html: Annotated[Path | None, typer.Option(help="Write the player to this file.")] = None,
+    max_calls: Annotated[
+        int, Option(help="Stop before this many model calls are passed.")
+    ] = MAX_CALLS,
+    max_tokens: Annotated[float, Option(help="The same for tokens.")] = math.inf,
+    max_dollars: Annotated[float, Option(help="The same for money. Needs --prices.")] = math.inf,
+    html: Annotated[Path | None, Option(help="Write the player to this file.")] = None,
     as_json: AsJson = False,
     force: Force = False,
 ) -> None:
     """Run one Tree-of-Thoughts search on a Game of 24 hand."""
     import tot_lab as tl
-    from tot_lab.errors import require_count
-    from tot_lab.overwriting import is_own_page, require_replaceable, write_whole
+    from tot_lab.overwriting import write_whole
 
-    if unknown := [word for word in numbers if word.startswith("--")]:
-        raise BadInput(f"solve has no option {unknown[0]}. See: tot-lab solve --help")
-    game, kind = tl.Game24(numbers), search.strip().lower().replace("_", "-").removeprefix("tot-")
-    methods = {"bfs": partial(tl.tot_bfs, b=b), "dfs": partial(tl.tot_dfs, stop_when_solved=True)}
-    methods |= {"best-first": tl.best_first, "mcts": partial(tl.mcts, iterations=3_000)}
-    require_count("b", b)
-    if kind not in methods:
-        raise BadInput(f"--search is bfs, dfs, best-first or mcts; got {search!r}.")
-    if html and (html.is_dir() or not html.parent.is_dir()):
-        raise BadInput(f"Cannot write {html}. Name a file in a folder that exists.")
+    for word in numbers:
+        if word.startswith("--"):
+            raise BadInput(f"solve has no option {word}. See: tot-lab solve --help")
+    game = tl.Game24(numbers)
+    method = _search_method(search, b)
     if html:
-        require_replaceable(html, lambda content: is_own_page(content, b'class="tl-page"'), force)
+        _require_page_can_be_written(html, force)
     options = _model_options(base_url, no_cache, reply_tokens, concurrency, prices)
     model = tl.load_model(model_spec, seed=seed, timeout=timeout, **options)
+
+    caps = {"max_calls": max_calls, "max_tokens": max_tokens, "max_dollars": max_dollars}
     try:
-        run = methods[kind](game, model, max_calls=max_calls, max_tokens=max_tokens, max_dollars=max_dollars)
+        run = method(game, model, **caps)
     except KeyboardInterrupt as interrupt:
-        if not (run := getattr(interrupt, "run", None)):
+        if not hasattr(interrupt, "run"):
             raise
+        run = interrupt.run  # the search so far
+
     if html:
         write_whole(html, run.to_html().encode())
     if as_json:
-        print(json.dumps({"status": run.status, "answer": run.answer, **vars(run.bill), "model": repr(model)}))
-        return
-    truth = "The hand can be solved; this search missed it." if game.solvable() else "This hand has no solution."
-    cap = run.stopped_by.replace("max_", "--max-")
-    stopped = f"Raise {cap} to let it finish." if cap != run.stopped_by else f"Stopped by its limit on {cap}."
-    stopped = "Interrupted. Run it again to go on." if cap == "an interrupt" else stopped
-    outcome = {"solved": f"{run.answer} = 24", "exhausted": truth, "budget": stopped}
-    print(f"{run.status}: {outcome[run.status]}\n{run.bill}; {model}")
+        result = {
+            "status": run.status,
+            "answer": run.answer,
+            **vars(run.bill),
+            "model": repr(model),
+        }
+        print(json.dumps(result))
+    else:
+        print(f"{run.status}: {_explain_ending(run, game)}")
+        print(f"{run.bill}; {model}")
+
+
+def _search_method(search: str, b: int) -> Callable[..., "Run"]:
+    import tot_lab as tl
+
+    require_count("b", b)
+    methods = {
+        "bfs": partial(tl.tot_bfs, b=b),
+        "dfs": partial(tl.tot_dfs, stop_when_solved=True),
+        "best-first": tl.best_first,
+        "mcts": partial(tl.mcts, iterations=3_000),
+    }
+    name = search.strip().lower().replace("_", "-").removeprefix("tot-")
+    if name not in methods:
+        raise BadInput(f"--search is bfs, dfs, best-first or mcts; got {search!r}.")
+    return methods[name]
+
+
+def _require_page_can_be_written(path: Path, force: bool) -> None:
+    """Checked before the search, which may be slow or cost money."""
+    from tot_lab.overwriting import is_own_page, require_replaceable
+
+    if path.is_dir() or not path.parent.is_dir():
+        raise BadInput(f"Cannot write {path}. Name a file in a folder that exists.")
+    require_replaceable(path, lambda content: is_own_page(content, b'class="tl-page"'), force)
+
+
+def _explain_ending(run: "Run", game: "Game24") -> str:
+    if run.status == "solved":
+        return f"{run.answer} = 24"
+    if run.status == "exhausted":
+        if game.solvable():
+            return "The hand can be solved; this search missed it."
+        return "This hand has no solution."
+    if run.stopped_by == "an interrupt":
+        return "Interrupted. Run it again to go on."
+    if "max_" in run.stopped_by:
+        option = run.stopped_by.replace("max_", "--max-")
+        return f"Raise {option} to let it finish."
+    return f"Stopped by its limit on {run.stopped_by}."
 
 
 @app.command()
 def compare(
     methods: Annotated[
-        str, typer.Option(help="From io, cot, cot-sc:N, best-of:N, tot-bfs:B, tot-dfs, best-first, mcts:N.")
-    ] = ("io,cot,cot-sc:100,best-of:100,tot-bfs:1,tot-bfs:5"),
-    puzzles: Annotated[Path | None, typer.Option(help="A file with a hand on each line. Default: our own 100.")] = None,
-    repeats: Annotated[int, typer.Option(help="Runs of each puzzle, with consecutive seeds.")] = 1,
+        str,
+        Option(help="From io, cot, cot-sc:N, best-of:N, tot-bfs:B, tot-dfs, best-first, mcts:N."),
+    ] = USUAL_METHODS,
+    puzzles: Annotated[
+        Path | None, Option(help="A file with a hand on each line. Default: our own 100.")
+    ] = None,
+    repeats: Annotated[int, Option(help="Runs of each puzzle, with consecutive seeds.")] = 1,
     model_spec: ModelSpec = "simulated",
     base_url: BaseUrl = None,
     no_cache: NoCache = False,
@@ -158,17 +238,25 @@ def compare(
     from tot_lab.tasks.game24.hands import read_puzzle_file
 
     hands = read_puzzle_file(puzzles) if puzzles else None
-    options = _model_options(base_url, no_cache, reply_tokens, concurrency, prices) | {"progress": sys.stderr.isatty()}
+    options = _model_options(base_url, no_cache, reply_tokens, concurrency, prices)
+    options["progress"] = sys.stderr.isatty()
     table = tl.compare(methods, hands, repeats=repeats, seed=seed, model=model_spec, **options)
-    table = table.reset_index().assign(puzzles=len(hands or tl.puzzles()), repeats=repeats)
-    formats = dict.fromkeys(["success", "low", "high"], "{:.1%}".format) | {"tokens": "{:,.0f}".format}
-    print(table.to_json(orient="records") if as_json else table.round(3).to_string(index=False, formatters=formats))
+    table = table.reset_index()
+    table["puzzles"] = len(hands or tl.puzzles())
+    table["repeats"] = repeats
+    if as_json:
+        print(table.to_json(orient="records"))
+    else:
+        percent = "{:.1%}".format
+        formats = {"success": percent, "low": percent, "high": percent, "tokens": "{:,.0f}".format}
+        print(table.round(3).to_string(index=False, formatters=formats))
 
 
 @app.command()
 def audit(
     log: Annotated[
-        str, typer.Argument(help="A log's path; or tot, cot, io, crosswords, crosswords-no-prune or writing.")
+        str,
+        Argument(help="A log's path; or tot, cot, io, crosswords, crosswords-no-prune or writing."),
     ],
     as_json: AsJson = False,
 ) -> None:
@@ -183,8 +271,8 @@ def audit(
     figures = audit_log(path)
     if figures.get("hands_from_marks"):
         print(
-            "This log leaves out the hands, so they were worked out from its answers and its own marks. "
-            "For an audit that ignores the marks, run `tot-lab fetch-logs` first.",
+            "This log leaves out the hands, so they were worked out from its answers and its own "
+            "marks. For an audit that ignores the marks, run `tot-lab fetch-logs` first.",
             file=sys.stderr,
         )
     print(json.dumps(figures) if as_json else audit_report(figures))
@@ -192,8 +280,8 @@ def audit(
 
 @app.command()
 def release(
-    master: Annotated[Path, typer.Argument(help="A master notebook, such as solutions/02-voting.ipynb.")],
-    out: Annotated[Path, typer.Option(help="The student's notebook.")],
+    master: Annotated[Path, Argument(help="A master notebook, such as solutions/02-voting.ipynb.")],
+    out: Annotated[Path, Option(help="The student's notebook.")],
     graded: Graded = "",
     force: Force = False,
 ) -> None:
@@ -206,43 +294,53 @@ def release(
 
 @app.command()
 def grade(
-    master: Annotated[Path, typer.Argument(help="The master that the set was released from.")],
-    submissions: Annotated[Path, typer.Argument(help="A folder, or a zip from Canvas or Moodle.")],
-    out: Annotated[Path, typer.Option(help="The folder for grades.csv, feedback/ and the rest.")],
+    master: Master,
+    submissions: Annotated[Path, Argument(help="A folder, or a zip from Canvas or Moodle.")],
+    out: Annotated[Path, Option(help="The folder for grades.csv, feedback/ and the rest.")],
     timeout: Timeout = 30,
-    roster: Annotated[Path | None, typer.Option(help="A CSV of the class, with each student's real id.")] = None,
-    worksheet: Annotated[Path | None, typer.Option(help="Moodle's grading worksheet, to be filled in.")] = None,
+    roster: Annotated[
+        Path | None, Option(help="A CSV of the class, with each student's real id.")
+    ] = None,
+    worksheet: Annotated[
+        Path | None, Option(help="Moodle's grading worksheet, to be filled in.")
+    ] = None,
     graded: Graded = "",
-    jobs: Annotated[int, typer.Option(help="Notebooks at once. 0 is one per core, up to 8.")] = 0,
+    jobs: Annotated[int, Option(help="Notebooks at once. 0 is one per core, up to 8.")] = 0,
     column: Annotated[
-        str, typer.Option(metavar="NAME", help="The assignment to fill in Canvas's export. Default: as --graded.")
+        str,
+        Option(
+            metavar="NAME", help="The assignment to fill in Canvas's export. Default: as --graded."
+        ),
     ] = "",
     encoding: Annotated[
-        str, typer.Option(metavar="NAME", help="Of CSV files that are not Unicode, such as gbk. Default: cp1252.")
+        str,
+        Option(
+            metavar="NAME", help="Of CSV files that are not Unicode, such as gbk. Default: cp1252."
+        ),
     ] = "",
     force: Force = False,
 ) -> None:
     """Grade a class. A second run grades only what is new or changed."""
-    from tot_lab.errors import require_count
     from tot_lab.grading.whole_class import Request, grade_class
 
     require_count("--jobs", jobs, least=0)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    graded = graded.strip()
     request = Request(
-        master, submissions, out, roster, worksheet, graded.strip(), timeout, jobs, column, encoding, force
+        master, submissions, out, roster, worksheet, graded, timeout, jobs, column, encoding, force
     )
     try:
         is_finished = grade_class(request)
     except KeyboardInterrupt:
         print("\nStopped. What was graded is kept: run the same command to go on.", file=sys.stderr)
         is_finished = False
-    raise typer.Exit(int(not is_finished))
+    raise typer.Exit(0 if is_finished else 1)
 
 
 @app.command()
 def gradescope(
-    master: Annotated[Path, typer.Argument(help="The master that the set was released from.")],
-    out: Annotated[Path, typer.Option(help="The zip to upload as the autograder.")],
+    master: Master,
+    out: Annotated[Path, Option(help="The zip to upload as the autograder.")],
     timeout: Timeout = 30,
     graded: Graded = "",
     force: Force = False,
@@ -256,9 +354,11 @@ def gradescope(
 
 @app.command()
 def site(
-    out: Annotated[Path, typer.Option(help="The folder to write. Open its index.html.")],
-    solutions: Annotated[bool, typer.Option("--solutions", help="Add a page for each set's solutions.")] = False,
-    only: Annotated[str, typer.Option(metavar="NUMBERS", help="Just these lessons, such as 00,05.")] = "",
+    out: Annotated[Path, Option(help="The folder to write. Open its index.html.")],
+    solutions: Annotated[
+        bool, Option("--solutions", help="Add a page for each set's solutions.")
+    ] = False,
+    only: Annotated[str, Option(metavar="NUMBERS", help="Just these lessons, such as 00,05.")] = "",
     force: Force = False,
 ) -> None:
     """Run the lessons, and write each as a page and as slides that need no network."""
@@ -270,10 +370,10 @@ def site(
 
 @app.command()
 def worksheet(
-    out: Annotated[Path, typer.Option(help="The folder for worksheet.html and key.html.")],
-    variants: Annotated[int, typer.Option(help="How many different sheets.")] = 1,
+    out: Annotated[Path, Option(help="The folder for worksheet.html and key.html.")],
+    variants: Annotated[int, Option(help="How many different sheets.")] = 1,
     kinds: Annotated[
-        str, typer.Option(help="From bfs, dfs, ucs, greedy, astar, astar-reopening, tot-bfs, tot-dfs.")
+        str, Option(help="From bfs, dfs, ucs, greedy, astar, astar-reopening, tot-bfs, tot-dfs.")
     ] = "bfs,dfs,ucs,astar",
     seed: Seed = 0,
     force: Force = False,
@@ -282,13 +382,25 @@ def worksheet(
     from tot_lab.lecture.worksheet import write_worksheets
 
     write_worksheets(out, variants, kinds, seed, force)
-    print(f"Print {out / 'worksheet.html'} from a browser. The answers are in {out / 'key.html'}.")
+    sheet = out / "worksheet.html"
+    key = out / "key.html"
+    print(f"Print {sheet} from a browser. The answers are in {key}.")
 
 
 def _model_options(
-    url: str | None, no_cache: bool, tokens: int | None, at_once: int | None, prices: Any
+    base_url: str | None,
+    no_cache: bool,
+    reply_tokens: int | None,
+    concurrency: int | None,
+    prices: Any,
 ) -> dict[str, Any]:
-    return {"base_url": url, "cache": not no_cache, "reply_tokens": tokens, "concurrency": at_once, "prices": prices}
+    return {
+        "base_url": base_url,
+        "cache": not no_cache,
+        "reply_tokens": reply_tokens,
+        "concurrency": concurrency,
+        "prices": prices,
+    }
 
 
 def main() -> None:

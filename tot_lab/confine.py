@@ -1,4 +1,4 @@
-"""Run Python that nobody has read: in a scratch folder, with capped memory and none of this process's secrets."""
+"""Run untrusted Python in a scratch folder, with limited memory and none of our secrets."""
 
 import contextlib
 import os
@@ -18,7 +18,7 @@ Confinement = Literal["bubblewrap", "another user", "none"]
 MAX_MEMORY = 2 * 1024**3  # of address space, in each process
 MAX_FILE_SIZE = 100 * 1024**2
 _PACKAGE = Path(__file__).resolve().parent
-_NOBODY = 65534
+_NOBODY = 65534  # the id of the user and the group that own no files
 _SYSTEM = (
     "/usr",
     "/bin",
@@ -29,43 +29,65 @@ _SYSTEM = (
     "/etc/ld.so.cache",
     "/var/cache/fontconfig",
 )
-_LIMITS = f"""import resource
-for kind, most in (("AS", {MAX_MEMORY}), ("FSIZE", {MAX_FILE_SIZE}), ("CORE", 0)):
-    resource.setrlimit(getattr(resource, "RLIMIT_" + kind), (most, most))
-""" * (sys.platform == "linux")
+_SET_LIMITS = f"""import resource
+resource.setrlimit(resource.RLIMIT_AS, ({MAX_MEMORY}, {MAX_MEMORY}))
+resource.setrlimit(resource.RLIMIT_FSIZE, ({MAX_FILE_SIZE}, {MAX_FILE_SIZE}))
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+"""
 
 
 def strongest_confinement() -> Confinement:
     """Found by trying, since a container can have bubblewrap and yet forbid its namespaces."""
+    if shutil.which("bwrap") and _works("bubblewrap"):
+        return "bubblewrap"
     is_root = sys.platform == "linux" and os.geteuid() == 0
-    possible: dict[Confinement, bool] = {"bubblewrap": bool(shutil.which("bwrap")), "another user": is_root}
-    for confinement in filter(possible.get, possible):
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            contextlib.suppress(OSError),
-            start("import tot_lab.confine", Path(scratch), confinement) as trial,
-        ):
-            if trial.wait() == 0:
-                return confinement
+    if is_root and _works("another user"):
+        return "another user"
     return "none"
 
 
-def start(
-    code: str, scratch: Path, confinement: Confinement, hidden: Sequence[str] = (), control: socket.socket | None = None
-) -> subprocess.Popen[bytes]:
-    """With pipes for its input and output. Bubblewrap keeps `hidden` from it even if they lie among Python's files.
+def _works(confinement: Confinement) -> bool:
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            with start("import tot_lab.confine", Path(scratch), confinement) as trial:
+                return trial.wait() == 0
+        except OSError:
+            return False
 
-    Given a `control` socket as its input, it is the first process inside bubblewrap, and must end all others there.
+
+def start(
+    code: str,
+    scratch: Path,
+    confinement: Confinement,
+    hidden: Sequence[str] = (),
+    control: socket.socket | None = None,
+) -> subprocess.Popen[bytes]:
+    """Start the code in a new Python, with pipes for its input and output.
+
+    Bubblewrap hides the `hidden` paths from it, even if they are among Python's own files.
+    If a `control` socket is given, that is its input. It is then the first process inside
+    bubblewrap, and must end all the others there.
     """
-    command = [sys.executable, "-c", _LIMITS + code]
-    options: dict[str, Any] = {"env": bare_environment(scratch), "cwd": scratch, "start_new_session": True}
+    if sys.platform == "linux":
+        code = _SET_LIMITS + code
+    command = [sys.executable, "-c", code]
+    options: dict[str, Any] = {
+        "stdin": control.fileno() if control else subprocess.PIPE,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.DEVNULL,
+        "env": bare_environment(scratch),
+        "cwd": scratch,
+        "start_new_session": True,
+    }
     if confinement == "bubblewrap":
-        command = [*_bubblewrap(scratch, hidden), *(["--as-pid-1"] if control else []), *command]
+        bubblewrap = _bubblewrap_command(scratch, hidden)
+        if control:
+            bubblewrap.append("--as-pid-1")
+        command = bubblewrap + command
     elif confinement == "another user":
         os.chown(scratch, _NOBODY, _NOBODY)
         options |= {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
-    stdin = control.fileno() if control else subprocess.PIPE
-    return subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, **options)
+    return subprocess.Popen(command, **options)
 
 
 def limit_memory(megabytes: int) -> None:
@@ -78,7 +100,7 @@ def limit_memory(megabytes: int) -> None:
 
 
 def stop(process: subprocess.Popen[bytes]) -> None:
-    """With its process group."""
+    """Kill the process, and the rest of its process group."""
     with contextlib.suppress(ProcessLookupError, PermissionError):
         if sys.platform == "win32":
             process.kill()
@@ -87,10 +109,10 @@ def stop(process: subprocess.Popen[bytes]) -> None:
 
 
 def sweep(folder: Path) -> None:
-    """End each process that was given a home in this scratch folder, so also those that left their group."""
+    """Kill each process whose HOME is in this scratch folder, even if it has left its group."""
     while True:
-        everyone = psutil.process_iter(["environ"])
-        ours = [each for each in everyone if Path((each.info["environ"] or {}).get("HOME", "")).is_relative_to(folder)]
+        processes = psutil.process_iter(["environ"])
+        ours = [process for process in processes if _home(process).is_relative_to(folder)]
         if not ours:
             return
         for process in ours:
@@ -98,11 +120,23 @@ def sweep(folder: Path) -> None:
                 process.kill()
 
 
+def _home(process: psutil.Process) -> Path:
+    environment = process.info["environ"] or {}  # None if we may not read it
+    return Path(environment.get("HOME", ""))
+
+
 def bare_environment(home: Path) -> dict[str, str]:
-    needed = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
-    return needed | {
-        **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(home)),
-        **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "PYTHONUTF8"], "1"),
+    """Only the variables that Python needs, so that no API key is passed on."""
+    environment = {}
+    for name in ("SYSTEMROOT", "LD_LIBRARY_PATH"):
+        if name in os.environ:
+            environment[name] = os.environ[name]
+    for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP"):
+        environment[name] = str(home)
+    return environment | {
+        "OPENBLAS_NUM_THREADS": "1",
+        "OMP_NUM_THREADS": "1",
+        "PYTHONUTF8": "1",
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "PYTHONPATH": os.pathsep.join([str(_PACKAGE.parent), *_libraries()]),
         "PYTHONHASHSEED": "0",  # so that a loop over a set goes the same way twice
@@ -114,18 +148,35 @@ def _libraries() -> list[str]:
     return [entry for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")]
 
 
-def _bubblewrap(scratch: Path, hidden: Sequence[str]) -> list[str]:
-    """Only the system, Python and this package are there to read: not the checkout around the package."""
-    readable = list(dict.fromkeys([*_SYSTEM, sys.base_prefix, sys.prefix, *_libraries(), str(_PACKAGE)]))
-    options = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
-    options += ["--tmpfs", "/tmp"]
+def _bubblewrap_command(scratch: Path, hidden: Sequence[str]) -> list[str]:
+    """The code can read the system, Python and this package, but not the checkout around it."""
+    readable = [*_SYSTEM, sys.base_prefix, sys.prefix, *_libraries(), str(_PACKAGE)]
+    readable = list(dict.fromkeys(readable))
+
+    command = [shutil.which("bwrap") or "bwrap"]
+    command += ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+    command += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
     for path in readable:
-        options += ["--ro-bind-try", path, path]
-    for secret in (Path(path).resolve() for path in [*hidden, str(_PACKAGE / "course/material")]):
-        for root in (
-            Path(root) for root in readable if secret.exists() and secret.is_relative_to(Path(root).resolve())
-        ):
-            seen_as = str(root / secret.relative_to(root.resolve()))
-            options += ["--tmpfs", seen_as] if secret.is_dir() else ["--ro-bind", os.devnull, seen_as]
-    options += ["--bind", str(scratch), str(scratch), "--chdir", str(scratch), "--remount-ro", "/"]
-    return [shutil.which("bwrap") or "bwrap", *options]
+        command += ["--ro-bind-try", path, path]
+    for path in [*hidden, str(_PACKAGE / "course/material")]:
+        command += _options_to_hide(Path(path).resolve(), readable)
+    command += ["--bind", str(scratch), str(scratch), "--chdir", str(scratch)]
+    command += ["--remount-ro", "/"]
+    return command
+
+
+def _options_to_hide(secret: Path, readable: list[str]) -> list[str]:
+    """Cover the secret with an empty folder or file, wherever a readable folder would show it."""
+    if not secret.exists():
+        return []
+    options = []
+    for folder in readable:
+        real_folder = Path(folder).resolve()
+        if not secret.is_relative_to(real_folder):
+            continue
+        path_inside = str(folder / secret.relative_to(real_folder))
+        if secret.is_dir():
+            options += ["--tmpfs", path_inside]
+        else:
+            options += ["--ro-bind", os.devnull, path_inside]
+    return options

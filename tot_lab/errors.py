@@ -1,4 +1,4 @@
-"""The error for input that the user can mend, and the checks that several layers share."""
+"""The error for input that the user can fix, and the checks that several layers share."""
 
 import errno
 from numbers import Integral, Real
@@ -18,14 +18,16 @@ class ModelError(RuntimeError):
 
 
 class BadSetting(ModelError, BadInput):
-    """A wrong key, or the name of no model."""
+    """A wrong API key, or the name of a model that does not exist."""
 
 
 def disk_fault(error: OSError) -> str:
     """The cause and the fix, if the disk is to blame."""
     place = error.filename or "a temporary file"
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return f"Cannot write {place}: the disk is full. Free some space, and run the command again."
+        return (
+            f"Cannot write {place}: the disk is full. Free some space, and run the command again."
+        )
     if error.errno == errno.EROFS:
         return f"Cannot write {place}: the disk is read-only. Choose a folder on another disk."
     return ""

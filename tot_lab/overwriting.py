@@ -1,4 +1,7 @@
-"""Write files whole or not at all, and replace only those that the command wrote and nobody has edited."""
+"""Write a file whole or not at all.
+
+A command replaces a file only if it wrote that file itself, and nobody has edited it since.
+"""
 
 import hashlib
 import os
@@ -8,7 +11,8 @@ from pathlib import Path
 
 from tot_lab.errors import BadInput
 
-_PAGE_STAMP = re.compile(rb"(.*)<!-- tot-lab (\w+) -->\s*", re.S)
+# A page, and then a comment with the page's digest: "<html>...</html><!-- tot-lab 3fa9 -->".
+_PAGE_STAMP = re.compile(rb"(.*)<!-- tot-lab (\w+) -->\s*", re.DOTALL)
 LIST_OF_FILES = ".tot-lab-files"  # a line for each: its digest, a space, and its name
 
 
@@ -18,7 +22,8 @@ def digest(content: bytes) -> str:
 
 def refusal(path: Path) -> BadInput:
     return BadInput(
-        f"{path} was not written by this command, or was edited since. Move it, or replace it with --force."
+        f"{path} was not written by this command, or was edited since. "
+        "Move it, or replace it with --force."
     )
 
 
@@ -59,10 +64,17 @@ def stamped_page(page: str) -> bytes:
 
 def is_own_page(content: bytes, sign: bytes) -> bool:
     """A page with no stamp, such as one of the first release, is known by the `sign` in it."""
+    if sign not in content:
+        return False
     stamp = _PAGE_STAMP.fullmatch(content)
     if stamp:
-        return sign in content and digest(stamp[1]) == stamp[2].decode()
-    return sign in content and content.rstrip().endswith(b"</html>") and b"<!-- tot-lab " not in content
+        page, stamped_digest = stamp.groups()
+        return digest(page) == stamped_digest.decode()
+    return content.rstrip().endswith(b"</html>") and b"<!-- tot-lab " not in content
+
+
+def _list_line(name: str, content: bytes) -> str:
+    return f"{digest(content)} {name}"
 
 
 class OutputFolder:
@@ -71,16 +83,18 @@ class OutputFolder:
     The first release kept no such list, so `written_earlier` names its files.
     """
 
-    def __init__(self, path: Path, force: bool, written_earlier: Callable[[Path], Iterable[str]]) -> None:
+    def __init__(
+        self, path: Path, force: bool, written_earlier: Callable[[Path], Iterable[str]]
+    ) -> None:
         self.path = path
         self._force = force
         self._list = path / LIST_OF_FILES
-        self._written: dict[str, str] = {}
+        self._written: dict[str, str] = {}  # by name, the list's line for each file of this run
         if self._list.is_file():
             lines = self._list.read_text(encoding="utf-8", errors="replace").splitlines()
         else:
             names = [name for name in written_earlier(path) if (path / name).is_file()]
-            lines = [f"{digest((path / name).read_bytes())} {name}" for name in names]
+            lines = [_list_line(name, (path / name).read_bytes()) for name in names]
         self._known = set(lines)
 
     def own_files(self) -> list[str]:
@@ -90,34 +104,41 @@ class OutputFolder:
 
     def require_replaceable(self, names: Iterable[str]) -> None:
         for name in names:
-            require_replaceable(self.path / name, lambda _, name=name: self._is_own(name), self._force)  # type: ignore[misc]
+            self._require_replaceable(name)
 
     def write(self, name: str, content: bytes) -> None:
         """The list comes first, so that a command that is stopped halfway still knows its files."""
-        self.require_replaceable([name])
+        self._require_replaceable(name)
         if not self._list.is_file():
             self._save_list(self._known)
-        self._written[name] = f"{digest(content)} {name}"
-        self._known.add(self._written[name])
+        line = _list_line(name, content)
+        self._written[name] = line
+        self._known.add(line)
         with self._list.open("a", encoding="utf-8") as file:
-            print(self._written[name], file=file)
+            print(line, file=file)
         write_whole(self.path / name, content)
 
     def remove_the_rest(self) -> None:
         """What an earlier run wrote and this one did not is out of date."""
+        # Where a file system ignores case, a file of this run can have an earlier name too.
+        current_names = {name.casefold() for name in self._written}
         for name in self.own_files():
+            if name.casefold() in current_names:
+                continue
             path = self.path / name
-            # Where a file system ignores case, a file of this run can have an earlier name too.
-            if name.casefold() not in map(str.casefold, self._written):
-                path.unlink()
-                if not any(path.parent.iterdir()):
-                    path.parent.rmdir()
+            path.unlink()
+            if not any(path.parent.iterdir()):
+                path.parent.rmdir()
         self._save_list(self._written.values())
+
+    def _require_replaceable(self, name: str) -> None:
+        require_replaceable(self.path / name, lambda _: self._is_own(name), self._force)
 
     def _is_own(self, name: str) -> bool:
         path = self.path / name
         is_inside = path.is_file() and path.resolve().is_relative_to(self.path.resolve())
-        return is_inside and f"{digest(path.read_bytes())} {name}" in self._known
+        return is_inside and _list_line(name, path.read_bytes()) in self._known
 
     def _save_list(self, lines: Iterable[str]) -> None:
-        write_whole(self._list, "".join(f"{line}\n" for line in sorted(lines)).encode())
+        text = "".join(f"{line}\n" for line in sorted(lines))
+        write_whole(self._list, text.encode())

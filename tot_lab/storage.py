@@ -1,4 +1,4 @@
-"""Files in and out, and the JSON spelling of values that JSON lacks."""
+"""Read files, and turn values that JSON lacks into JSON and back."""
 
 import json
 import math
@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from tot_lab.errors import BadInput
+
+_TYPES = {"fraction": Fraction, "float": float, "tuple": tuple, "frozenset": frozenset}
 
 
 def read_text(path: str | Path) -> str:
@@ -24,13 +26,14 @@ def read_json(path: str | Path) -> Any:
         return json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise BadInput(
-            f"{path} is cut off or is not JSON (it breaks at line {error.lineno}, column {error.colno}). "
+            f"{path} is cut off or is not JSON "
+            f"(it breaks at line {error.lineno}, column {error.colno}). "
             "Save or download it again."
         ) from None
 
 
 def encode(value: Any) -> Any:
-    """Tuples, sets, fractions and infinity survive the trip. Any other object is stored as its text."""
+    """`decode` restores tuples, frozensets, fractions and infinity. Other objects become text."""
     if value is None or isinstance(value, bool | str):
         return value
     if isinstance(value, Integral):
@@ -52,6 +55,6 @@ def decode(value: Any) -> Any:
     if isinstance(value, list):
         return [decode(item) for item in value]
     if isinstance(value, dict):
-        ((kind, content),) = value.items()
-        return {"fraction": Fraction, "float": float, "tuple": tuple, "frozenset": frozenset}[kind](decode(content))
+        [(kind, content)] = value.items()  # it has exactly one entry
+        return _TYPES[kind](decode(content))
     return value

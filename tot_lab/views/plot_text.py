@@ -11,28 +11,56 @@ MOST_BARS = 20
 
 def describe(axes: Axes) -> str:
     """Its title and axes, where each named line starts and ends, and the height of each bar."""
-    parts = [axes.get_title(), " against ".join(filter(None, [axes.get_ylabel(), axes.get_xlabel()]))]
-    for handle, label in zip(*axes.get_legend_handles_labels()):
+    axis_labels = [label for label in (axes.get_ylabel(), axes.get_xlabel()) if label]
+    parts = [axes.get_title(), " against ".join(axis_labels)]
+    parts += _describe_lines(axes)
+    parts += _describe_bars(axes)
+    # Matplotlib puts maths between dollar signs, which a screen reader would read out.
+    sentences = [part.replace("$", "") + "." for part in parts if part]
+    return "Plot. " + " ".join(sentences)
+
+
+def _describe_lines(axes: Axes) -> list[str]:
+    parts = []
+    handles, labels = axes.get_legend_handles_labels()
+    for handle, label in zip(handles, labels):
         line = handle.lines[0] if isinstance(handle, ErrorbarContainer) else handle
-        if isinstance(line, Line2D) and len(line.get_xydata()):  # type: ignore[arg-type]
-            parts.append(f"{label}: {_course(line.get_xydata())}")
+        if not isinstance(line, Line2D):
+            continue
+        points: Any = line.get_xydata()
+        if len(points) > 0:
+            parts.append(f"{label}: {_describe_points(points)}")
+    return parts
+
+
+def _describe_points(points: Any) -> str:
+    first_x, first_y = points[0]
+    last_x, last_y = points[-1]
+    start = f"{first_y:.2g} at {first_x:.3g}"
+    if len(points) == 1:
+        return start
+    if all(y == first_y for _, y in points):
+        return f"level at {first_y:.2g}"
+    if all(x == first_x for x, _ in points):
+        return f"upright at {first_x:.3g}"
+    return f"{start}, ending with {last_y:.2g} at {last_x:.3g}"
+
+
+def _describe_bars(axes: Axes) -> list[str]:
+    parts = []
     for bars in axes.containers:
-        if isinstance(bars, BarContainer) and bars.datavalues is not None and len(bars) <= MOST_BARS:
-            label = str(bars.get_label())
-            parts.append(f"{'Bars' if label.startswith('_') else label}: {_heights(axes, bars)}")
-    return "Plot. " + " ".join(f"{part.replace('$', '')}." for part in parts if part)
+        if not isinstance(bars, BarContainer) or bars.datavalues is None or len(bars) > MOST_BARS:
+            continue
+        label = str(bars.get_label())
+        if label.startswith("_"):  # matplotlib's own name for bars that were given no label
+            label = "Bars"
+        parts.append(f"{label}: {_describe_heights(axes, bars)}")
+    return parts
 
 
-def _course(points: Any) -> str:
-    (x0, y0), (x1, y1) = points[0], points[-1]
-    if len(points) > 1 and y0 == y1 and (points[:, 1] == y0).all():
-        return f"level at {y0:.2g}"
-    if len(points) > 1 and (points[:, 0] == x0).all():
-        return f"upright at {x0:.3g}"
-    return f"{y0:.2g} at {x0:.3g}" + f", ending with {y1:.2g} at {x1:.3g}" * (len(points) > 1)
-
-
-def _heights(axes: Axes, bars: Any) -> str:
+def _describe_heights(axes: Axes, bars: Any) -> str:
     ticks = axes.get_yticklabels() if bars.orientation == "horizontal" else axes.get_xticklabels()
-    names = [f"{tick.get_text()} " for tick in ticks] if len(ticks) == len(bars) else [""] * len(bars)
-    return ", ".join(f"{name}{value:.3g}" for name, value in zip(names, bars.datavalues))
+    heights = [f"{value:.3g}" for value in bars.datavalues]
+    if len(ticks) == len(bars):  # then each tick names a bar
+        heights = [f"{tick.get_text()} {height}" for tick, height in zip(ticks, heights)]
+    return ", ".join(heights)

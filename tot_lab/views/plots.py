@@ -14,9 +14,11 @@ from matplotlib.ticker import PercentFormatter
 from tot_lab.views.plot_text import describe
 from tot_lab.views.svg import image
 
-# Okabe and Ito's colours, safe for colour-blind readers; the dashes keep lines apart without colour.
+# Okabe and Ito's colours, which are safe for colour-blind readers.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
-_LINES = cycler(color=COLOURS) + cycler(linestyle=["-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1))])
+# The dashes tell lines apart even with no colour.
+_DASHES = ["-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1))]
+_LINES = cycler(color=COLOURS) + cycler(linestyle=_DASHES)
 SIZE = (7.2, 3.4)
 
 
@@ -24,13 +26,19 @@ class _DescribedFigure(Figure):
     """Shown as an <img>, since JupyterLab gives a plain image output no alt text."""
 
     def _ipython_display_(self) -> None:
-        display({"text/html": plot_html(self), "text/plain": f"<Plot: {self.axes[0].get_title()}>"}, raw=True)
+        html = plot_html(self)
+        text = f"<Plot: {self.axes[0].get_title()}>"
+        display({"text/html": html, "text/plain": text}, raw=True)
 
 
 def plot_html(figure: Figure) -> str:
-    with rc_context({"svg.hashsalt": "tot-lab", "svg.fonttype": "none"}):  # the same plot gives the same file
-        figure.savefig(svg := StringIO(), format="svg", metadata={"Date": None, "Creator": None}, bbox_inches="tight")
-    return image(svg.getvalue(), " ".join(map(describe, figure.axes)))
+    svg = StringIO()
+    # With a fixed salt and no date, the same plot gives the same file.
+    metadata = {"Date": None, "Creator": None}
+    with rc_context({"svg.hashsalt": "tot-lab", "svg.fonttype": "none"}):
+        figure.savefig(svg, format="svg", metadata=metadata, bbox_inches="tight")
+    alt_text = " ".join(describe(axes) for axes in figure.axes)
+    return image(svg.getvalue(), alt_text)
 
 
 def new_plot(xlabel: str, ylabel: str, title: str = "", **settings: Any) -> Axes:
@@ -53,9 +61,8 @@ def styled(axes: Axes, xlabel: str, ylabel: str, title: str = "", **settings: An
 def plot_comparison(table: pd.DataFrame) -> None:
     """A bar for each row of `compare`'s table, with its interval."""
     kinds = " and ".join(table["model"].unique())
-    axes = new_plot(
-        "puzzles solved, with 95% interval", "method", f"Success of each method ({kinds} model)", xlim=(0, 1)
-    )
+    title = f"Success of each method ({kinds} model)"
+    axes = new_plot("puzzles solved, with 95% interval", "method", title, xlim=(0, 1))
     errors = [table["success"] - table["low"], table["high"] - table["success"]]
     axes.barh(table.index.astype(str), table["success"], xerr=errors, color=COLOURS[5], capsize=3)
     for row, (success, high) in enumerate(zip(table["success"], table["high"])):

@@ -25,7 +25,11 @@ def install(extras: str) -> None:
     if stamp.is_file() and stamp.read_bytes() == wanted and PYTHON.exists():
         return
     print("Installing into .venv. This takes a minute or two, once.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True)
+    if PYTHON.exists():
+        # Do not create it again: that fails if it has symlinks. But it may still lack pip.
+        subprocess.call([PYTHON, "-m", "ensurepip"], stdout=subprocess.DEVNULL)
+    else:
+        venv.create(ENVIRONMENT, with_pip=True)
     pip_install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     status = subprocess.call([*pip_install, "--editable", f".{extras}"], cwd=PROJECT)
     if status != 0:

@@ -56,6 +56,14 @@ def test_compare_reads_a_file(command, tmp_path):
     assert (status, rows) == (0, [("io", 0, 1), ("best-of:3", 0, 1)])
 
 
+def test_compare_says_when_a_method_asked_no_model(command, tmp_path):
+    (tmp_path / "hands.txt").write_text("24\n")  # a search has no step to ask about
+    _, out, _ = command("compare", "--puzzles", "hands.txt", "--methods", "io,tot-bfs")
+    _, io_row, search_row = out.splitlines()
+    assert "simulated" in io_row
+    assert "no model" in search_row
+
+
 def test_audit_prints_the_figures(command, paper_logs):
     assert json.loads(command("audit", paper_logs["tot"], "--json")[1])["solved_top"] == 62
     assert "734  samples are right" in command("audit", "io")[1]

@@ -41,6 +41,7 @@ class _Outcome(NamedTuple):
 
     is_solved: bool
     bill: Bill
+    models: list[str]  # those that answered, such as "simulated model (seed 0)"
 
 
 def read_methods(specs: str | Iterable[str]) -> dict[str, Method]:
@@ -91,6 +92,9 @@ def compare(
     `model` is a name, which goes to `load_model` with the `options`, or a model that is loaded
     already. Repeat r uses the model with seed + r. Repeats of a puzzle are not independent, so the
     Wilson interval counts each puzzle once.
+
+    The `model` column says what answered the method's calls. That need not be the given model,
+    since a method may ask another one, or none.
     """
     named_methods = methods if isinstance(methods, Mapping) else read_methods(methods)
     tasks = _read_tasks(puzzles)
@@ -111,7 +115,7 @@ def compare(
             row[unit] = fmean(getattr(bill, unit) for bill in bills)
         if models[0].prices:
             row["dollars"] = fmean(bill.dollars or 0 for bill in bills)
-        row["model"] = models[0].kind
+        row["model"] = _kinds_that_answered(outcomes)
         rows[name] = row
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
 
@@ -138,4 +142,16 @@ def _model_for_each_repeat(
 def _run_trial(method: Method, trial: tuple[Task, Model]) -> _Outcome:
     task, model = trial
     run = method(task, model)
-    return _Outcome(run.status == "solved", run.bill)
+    return _Outcome(run.status == "solved", run.bill, run.models)
+
+
+def _kinds_that_answered(outcomes: list[_Outcome]) -> str:
+    """Such as "simulated", "live and simulated" or "no model"."""
+    kinds = set()
+    for outcome in outcomes:
+        for model in outcome.models:
+            kind, _, _ = model.partition(" ")
+            kinds.add(kind)
+    if not kinds:
+        return "no model"
+    return " and ".join(sorted(kinds))

@@ -60,8 +60,7 @@ def styled(axes: Axes, xlabel: str, ylabel: str, title: str = "", **settings: An
 
 def plot_comparison(table: pd.DataFrame) -> None:
     """A bar for each row of `compare`'s table, with its interval."""
-    kinds = " and ".join(table["model"].unique())
-    title = f"Success of each method ({kinds} model)"
+    title = f"Success of each method ({_who_answered(set(table['model']))})"
     axes = new_plot("puzzles solved, with 95% interval", "method", title, xlim=(0, 1))
     errors = [table["success"] - table["low"], table["high"] - table["success"]]
     axes.barh(table.index.astype(str), table["success"], xerr=errors, color=COLOURS[5], capsize=3)
@@ -69,3 +68,17 @@ def plot_comparison(table: pd.DataFrame) -> None:
         axes.text(high + 0.01, row, f"{success:.0%}", va="center")
     axes.invert_yaxis()
     axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _who_answered(labels: set[str]) -> str:
+    """From the labels in `compare`'s model column, words such as "live and simulated models"."""
+    kinds = set()
+    for label in labels - {"no model"}:
+        kinds.update(label.split(" and "))
+    if not kinds:
+        return "no model"
+    noun = "model" if len(kinds) == 1 else "models"
+    words = f"{' and '.join(sorted(kinds))} {noun}"
+    if "no model" in labels:
+        words += ", or no model"
+    return words

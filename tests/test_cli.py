@@ -5,7 +5,8 @@ import pytest
 
 import tot_lab as tl
 from tot_lab.cli import main
-from tot_lab.course.start import FIRST_LESSON, lay_out
+from tot_lab.course.start import FIRST_LESSON
+from tot_lab.launch.start import copy_course
 
 
 @pytest.fixture
@@ -105,8 +106,8 @@ def test_doctor_names_the_fix_for_a_broken_library(command, monkeypatch):
 
 
 def test_laying_out_the_course_never_overwrites_work(tmp_path):
-    lesson = lay_out(tmp_path / "mon cours é") / FIRST_LESSON
+    lesson = copy_course(tmp_path / "mon cours é") / FIRST_LESSON
     assert "Start here" in lesson.read_text(encoding="utf-8")
     lesson.write_text("my work")
-    lay_out(tmp_path / "mon cours é")
+    copy_course(tmp_path / "mon cours é")
     assert lesson.read_text() == "my work"

@@ -15,7 +15,7 @@ def test_a_wheel_holds_the_whole_package_and_lays_out_the_course(tmp_path):
         wheel.extractall(installed := tmp_path / "paquets é")
     own = (path for path in (PROJECT / "tot_lab").rglob("*") if path.is_file() and path.suffix != ".pyc")
     assert [path for path in own if not (installed / path.relative_to(PROJECT)).is_file()] == []
-    code = "from tot_lab.course import start; assert 'paquets' in str(start.material()); start.lay_out(None)"
+    code = "from tot_lab.launch import start; assert 'paquets' in str(start.material()); start.copy_course(None)"
     subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path, check=True, env=os.environ | {"PYTHONPATH": str(installed)}
     )

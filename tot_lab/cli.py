@@ -74,13 +74,13 @@ def start(
     """Open the course in JupyterLab. Outside a checkout, copy it to FOLDER first; no file is
     overwritten.
     """
-    from tot_lab.course.start import lay_out, open_lab
+    from tot_lab.launch.start import copy_course, open_lab
 
     options = list(folder_and_options or [])
     named_folder = None
     if options and not options[0].startswith("-"):
         named_folder = Path(options.pop(0))
-    folder = lay_out(named_folder, solutions=solutions)
+    folder = copy_course(named_folder, solutions=solutions)
     print(f"Opening the course in {folder}. Press Ctrl-C twice to stop.", file=sys.stderr)
     status = open_lab(folder, options)
     raise typer.Exit(0 if status == 0 else 1)
@@ -89,7 +89,7 @@ def start(
 @app.command()
 def doctor(as_json: AsJson = False) -> None:
     """Check the set-up, and name the fix for whatever is wrong."""
-    from tot_lab.course.doctor import examine
+    from tot_lab.launch.doctor import examine
 
     findings = list(examine())
     if as_json:

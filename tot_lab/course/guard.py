@@ -22,7 +22,7 @@ class _Halt(BaseException):
     """No Exception, so that the student's own `except Exception` does not swallow it."""
 
 
-class Elsewhere:
+class RemoteFunction:
     """A student's function that lives in another process, and is guarded there."""
 
     def call(self, arguments: Sequence[Any], forbid: Sequence[str]) -> Any:
@@ -35,7 +35,7 @@ class Elsewhere:
 
 def call(function: Any, *arguments: Any, forbid: Sequence[str] = ()) -> Any:
     """`forbid` names the modules, such as "networkx.algorithms", that the function may not call into."""
-    if isinstance(function, Elsewhere):
+    if isinstance(function, RemoteFunction):
         return function.call(arguments, forbid)
     require_function(function, len(arguments))
     own_globals, lines, halted = getattr(inspect.unwrap(function), "__globals__", None), 0, ""
@@ -86,7 +86,7 @@ def require_function(function: Any, arguments: int | None) -> None:
         raise Wrong(f"The answer should be a function, made with `def`, and it is {quoted(function)}.")
     if arguments is None:
         return
-    why = function.misfit(arguments) if isinstance(function, Elsewhere) else misfit(function, arguments)
+    why = function.misfit(arguments) if isinstance(function, RemoteFunction) else misfit(function, arguments)
     if why:
         raise Wrong(f"Your function must take {arguments} argument(s), as the stub did: {why}.")
 

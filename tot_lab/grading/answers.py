@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from tot_lab.course.feedback import Blank, Wrong
-from tot_lab.course.guard import Elsewhere
+from tot_lab.course.guard import RemoteFunction
 from tot_lab.course.questions import Question
 from tot_lab.grading.choosing import Page, attempts, with_experiments_first
 from tot_lab.grading.first_run import run_notebook
@@ -123,7 +123,7 @@ class Answers:
             self._process.ask(request, self._job.limits.timeout)
 
 
-class _Function(Elsewhere):
+class _Function(RemoteFunction):
     def __init__(self, answers: Answers, name: str, steps: list[Step], seen: FunctionSeen) -> None:
         self._answers = answers
         self._name = name

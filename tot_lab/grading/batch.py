@@ -47,17 +47,17 @@ class Batch:
     def close(self) -> None:
         self._engine.close()
 
-    def questions(self, lanes: int = 1) -> dict[str, Verdict]:
+    def questions(self, runners: int = 1) -> dict[str, Verdict]:
         """From grading the master itself, which also shows that the checks work on this machine.
 
-        Meanwhile, this many `lanes` get ready for the class.
+        Meanwhile, this many `runners` get ready for the class.
         """
         job = self._exam.job(self.reader.read(self.master_path.read_bytes()), DEFAULT_ID)
         job.limits = replace(job.limits, timeout=max(job.limits.timeout, 30))
         name = self.store.name_for(job)
         if self.store.has(name):
             return Result.load(name).verdicts
-        self._engine.warm_up(lanes)
+        self._engine.warm_up(runners)
         _, result = next(self._engine.run({name: lambda: job}, 1))
         if not result:
             raise BadInput(f"{self.master_path} does not run. To see why: pytest --nbval-lax {self.master_path}")
@@ -114,7 +114,7 @@ class Batch:
         return grade
 
 
-def lanes_for(jobs: int, notebooks: int) -> int:
+def runner_count(jobs: int, notebooks: int) -> int:
     """`jobs` of 0 means one for each core, up to 8."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, min(jobs or min(cores, 8), notebooks))

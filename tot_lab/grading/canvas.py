@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tot_lab.errors import BadInput
 from tot_lab.grading.gradebook import Grade
-from tot_lab.grading.tables import Table, key, read_table, table_bytes
+from tot_lab.grading.tables import Table, key, read_csv, table_bytes
 
 _ASSIGNMENT = re.compile(r"(.*) \(\d+\)", re.S)  # as in "Homework 3 (512)"
 
@@ -22,7 +22,7 @@ class Column:
 def read_export(roster: Path, encoding: str = "") -> Table | None:
     """None if the roster is not Canvas's gradebook."""
     try:
-        return read_table(roster, lambda row, _: [*map(key, row[:2])] == ["student", "id"], "", encoding)
+        return read_csv(roster, lambda row, _: [*map(key, row[:2])] == ["student", "id"], "", encoding)
     except BadInput:
         return None
 

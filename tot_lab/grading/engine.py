@@ -1,4 +1,4 @@
-"""Share jobs out among a few lanes."""
+"""Share jobs out among a few runners."""
 
 import errno
 import shutil
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tot_lab.grading.exam import Exam
 from tot_lab.grading.job import Job, Result
-from tot_lab.grading.lane import JOBS_PER_LANE, Lane
+from tot_lab.grading.kernel_runner import JOBS_PER_KERNEL, KernelRunner
 
 Maker = Callable[[], Job]  # a job is made only when its turn comes
 
@@ -18,12 +18,12 @@ Maker = Callable[[], Job]  # a job is made only when its turn comes
 class Engine:
     def __init__(self, exam: Exam) -> None:
         self._exam = exam
-        self._idle: deque[Lane] = deque()
-        self._busy: dict[Lane, Path] = {}
+        self._idle: deque[KernelRunner] = deque()
+        self._busy: dict[KernelRunner, Path] = {}
 
-    def warm_up(self, lanes: int) -> None:
-        while len(self._idle) < lanes:
-            self._idle.append(Lane(self._exam))
+    def warm_up(self, runners: int) -> None:
+        while len(self._idle) < runners:
+            self._idle.append(KernelRunner(self._exam))
 
     def run(self, makers: Mapping[Path, Maker], at_once: int) -> Iterator[tuple[Path, Result | None]]:
         """Yields as each job ends, with None for one that could not be finished."""
@@ -32,13 +32,13 @@ class Engine:
         while waiting or self._busy:
             while waiting and len(self._busy) < at_once:
                 self.warm_up(1)
-                lane = self._idle.popleft()
-                self._busy[lane] = waiting.popleft()
-                lane.send(makers[self._busy[lane]]())
-            wait([lane.pipe for lane in self._busy], timeout=1)
-            for lane in [lane for lane in self._busy if lane.has_ended_its_job()]:
-                result = lane.result()
-                name = self._release(lane, is_well=result is not None)
+                runner = self._idle.popleft()
+                self._busy[runner] = waiting.popleft()
+                runner.send(makers[self._busy[runner]]())
+            wait([runner.pipe for runner in self._busy], timeout=1)
+            for runner in [runner for runner in self._busy if runner.has_ended_its_job()]:
+                result = runner.result()
+                name = self._release(runner, is_well=result is not None)
                 if result or name in failed_once:
                     yield name, result
                 else:  # now and then a kernel fails, through no fault of the student's
@@ -46,19 +46,19 @@ class Engine:
                     waiting.append(name)
 
     def close(self) -> None:
-        for lane in [*self._idle, *self._busy]:
-            lane.close()
+        for runner in [*self._idle, *self._busy]:
+            runner.close()
         self._idle.clear()
         self._busy.clear()
 
-    def _release(self, lane: Lane, is_well: bool) -> Path:
+    def _release(self, runner: KernelRunner, is_well: bool) -> Path:
         if not is_well:
             _require_room()
-        if is_well and lane.jobs_sent < JOBS_PER_LANE:
-            self._idle.append(lane)
+        if is_well and runner.jobs_sent < JOBS_PER_KERNEL:
+            self._idle.append(runner)
         else:
-            lane.close()
-        return self._busy.pop(lane)
+            runner.close()
+        return self._busy.pop(runner)
 
 
 def _require_room() -> None:

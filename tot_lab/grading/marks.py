@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tot_lab.course.feedback import Wrong
 from tot_lab.course.typed import read_number
 from tot_lab.errors import BadInput
-from tot_lab.grading.tables import OPEN_QUOTE, Table, key, read_table, table_bytes
+from tot_lab.grading.tables import OPEN_QUOTE, Table, key, read_csv, table_bytes
 from tot_lab.overwriting import write_whole
 
 HEADER = ["student", "question", "mark", "comment", "out_of", "answer_code"]  # format version 1
@@ -57,7 +57,7 @@ class Marks:
         self._has_changed = not path.exists()
         if path.exists():
             wanted = "the columns student, question and mark"
-            self.table = read_table(path, lambda row, _: set(HEADER[:3]) <= set(map(key, row)), wanted, encoding)
+            self.table = read_csv(path, lambda row, _: set(HEADER[:3]) <= set(map(key, row)), wanted, encoding)
         for line, row in self.table.rows.items():
             try:
                 self._require_cells_in_place(row)

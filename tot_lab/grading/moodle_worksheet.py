@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tot_lab.errors import BadInput
 from tot_lab.grading.submissions import Participant, Submission
-from tot_lab.grading.tables import Table, key, read_table
+from tot_lab.grading.tables import Table, key, read_csv
 
 _IDENTIFIER = re.compile(r"(\D{3,})(\d+)")  # such as "Participant 12"
 _NUMBER = re.compile(r"\d{1,5}([.,]\d{1,5})?")
@@ -61,7 +61,7 @@ class Worksheet:
 
 
 def read_worksheet(path: Path, encoding: str = "") -> Worksheet:
-    table = read_table(path, lambda row, below: _is_participant(below) and not _is_participant(row), _WANTED, encoding)
+    table = read_csv(path, lambda row, below: _is_participant(below) and not _is_participant(row), _WANTED, encoding)
     rows = {line: row for line, row in table.rows.items() if _is_participant(row)}
     grade_place = _grade_place(table, list(rows.values()))
     if grade_place is None:

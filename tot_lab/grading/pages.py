@@ -14,7 +14,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tot_lab.course.feedback import LOOKS, as_html
-from tot_lab.grading.gradebook import Grade, Questions, full_marks, is_written, marking_has_begun, waiting_answers
+from tot_lab.grading.gradebook import (
+    Grade,
+    Questions,
+    full_marks,
+    is_written,
+    marking_has_begun,
+    waiting_answers,
+)
 from tot_lab.grading.job import Verdict
 from tot_lab.grading.marks import HEADER, MISSED, Mark, Marks, answer_code
 from tot_lab.grading.question_texts import QuestionText

@@ -7,7 +7,7 @@ from pathlib import Path
 from tot_lab.course.sheet import plain_id
 from tot_lab.errors import BadInput
 from tot_lab.grading.moodle_worksheet import Worksheet, worksheet_in
-from tot_lab.grading.tables import Table, key, read_table
+from tot_lab.grading.tables import Table, key, read_csv
 
 Person = dict[str, str]
 # The headings that each part of a person goes by. Those that can be the real id come first, the likeliest on top.
@@ -32,7 +32,7 @@ def read_roster(path: Path, encoding: str = "") -> list[Person]:
     if worksheet:
         people = people_in(worksheet)
     else:
-        people = _people(read_table(path, lambda row, _: bool(known & set(map(key, row))), wanted, encoding))
+        people = _people(read_csv(path, lambda row, _: bool(known & set(map(key, row))), wanted, encoding))
     people = {line: person for line, person in people.items() if _is_student(person)}
     if not people:
         raise BadInput(f"{path} lists no student.")

@@ -34,7 +34,7 @@ def key(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def read_table(path: Path, is_header: IsHeader, wanted: str, encoding: str = "") -> Table:
+def read_csv(path: Path, is_header: IsHeader, wanted: str, encoding: str = "") -> Table:
     """`is_header` takes a row and the one below it. Titles above the header and empty rows are passed over."""
     text = _text_of(path, encoding)
     readings = []

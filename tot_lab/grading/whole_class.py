@@ -8,9 +8,16 @@ from pathlib import Path
 
 from tot_lab.errors import BadInput
 from tot_lab.grading import canvas, messages, moodle
-from tot_lab.grading.batch import UNFINISHED, Batch, lanes_for
+from tot_lab.grading.batch import UNFINISHED, Batch, runner_count
 from tot_lab.grading.enrolment import enrol
-from tot_lab.grading.gradebook import Grade, Questions, full_marks, grades_table, is_written, marking_has_begun
+from tot_lab.grading.gradebook import (
+    Grade,
+    Questions,
+    full_marks,
+    grades_table,
+    is_written,
+    marking_has_begun,
+)
 from tot_lab.grading.marks import Marks
 from tot_lab.grading.moodle_worksheet import match_folders, read_worksheet, worksheet_in
 from tot_lab.grading.out_folder import RESULTS, open_out_folder
@@ -95,10 +102,10 @@ class _ClassGrading:
         request.out.mkdir(parents=True, exist_ok=True)
 
     def run_notebooks(self) -> None:
-        lanes = lanes_for(self.request.jobs, len(self.submissions))
-        self.questions = self.batch.questions(lanes)
+        runners = runner_count(self.request.jobs, len(self.submissions))
+        self.questions = self.batch.questions(runners)
         self._read_marks()  # a slip in it is told before the wait
-        self.grades = self.batch.grade(self.submissions, lanes)
+        self.grades = self.batch.grade(self.submissions, runners)
 
     def add_marks(self) -> None:
         self.marks = self._read_marks()  # and marks given during the wait are kept

@@ -9,7 +9,7 @@ from itertools import islice
 from numbers import Real
 from typing import Any
 
-from tot_lab.course.guard import MAX_ITEMS, Elsewhere
+from tot_lab.course.guard import MAX_ITEMS, RemoteFunction
 
 MAX_BYTES = 1_000_000  # in one message
 MAX_ARGUMENTS = 12
@@ -29,7 +29,7 @@ class Unsendable(Opaque):
     """Stands for an answer that could not be sent. The text says why."""
 
 
-class FunctionSeen(Elsewhere):
+class FunctionSeen(RemoteFunction):
     """Stands for a function. For each number of arguments, it knows why the function cannot take that many."""
 
     def __init__(self, misfits: list[str]) -> None:

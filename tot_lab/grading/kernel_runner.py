@@ -1,4 +1,4 @@
-"""A lane is a process in which nbval keeps one kernel, and runs the exam again for each job that it is sent."""
+"""A runner is a process in which nbval keeps one kernel, and runs the exam again for each job that it is sent."""
 
 import json
 import multiprocessing
@@ -16,11 +16,11 @@ from tot_lab import confine
 from tot_lab.grading.exam import WARM_UP, Exam
 from tot_lab.grading.job import Job, Result
 
-JOBS_PER_LANE = 50  # then a fresh kernel takes over, so that no memory builds up
+JOBS_PER_KERNEL = 50  # then a fresh kernel takes over, so that no memory builds up
 _PROCESSES: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")  # a fork has nbval loaded
 
 
-class Lane:
+class KernelRunner:
     def __init__(self, exam: Exam) -> None:
         _import_nbval()
         self.jobs_sent = 0
@@ -36,7 +36,7 @@ class Lane:
         their_pipe.close()
 
     def send(self, job: Job) -> None:
-        """It is passed as a file, so that this never waits for a lane that is still starting."""
+        """It is passed as a file, so that this never waits for a runner that is still starting."""
         self.jobs_sent += 1
         self._deadline = time.monotonic() + self._patience
         job.save(self._path / "next-job.json")
@@ -49,7 +49,7 @@ class Lane:
         return self.pipe.poll() or time.monotonic() > self._deadline
 
     def result(self) -> Result | None:
-        """None if the lane failed."""
+        """None if the runner failed."""
         try:
             return self.pipe.recv() if self.pipe.poll() else None
         except (EOFError, OSError):
@@ -63,7 +63,7 @@ class Lane:
         self._folder.cleanup()
 
 
-class _ExamRunner:
+class _PytestPlugin:
     """A pytest plugin that runs the notebook's cells once for each job."""
 
     def __init__(self, exam: Exam, pipe: Any) -> None:
@@ -112,10 +112,10 @@ def _import_nbval() -> ModuleType:
 
 def _examine(exam: Exam, folder: Path, pipe: Any, graders_pipe: Any) -> None:
     graders_pipe.close()  # so that this process ends if the grader does
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the grader ends its own lanes
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the grader ends its own runners
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    home = _lay_out(exam, folder)
+    home = _write_exam(exam, folder)
     environment = confine.bare_environment(home) | {"PATH": os.environ.get("PATH", os.defpath)}  # bwrap is on it
     os.environ.clear()
     os.environ.update(environment, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
@@ -125,10 +125,10 @@ def _examine(exam: Exam, folder: Path, pipe: Any, graders_pipe: Any) -> None:
     options = ["--nbval-lax", "--nbval-current-env", f"--nbval-cell-timeout={seconds}", "--assert=plain"]
     options += ["--tb=no", "--capture=no", "-p", "no:cacheprovider", "-p", "no:logging", "exam.ipynb"]
     nbval = _import_nbval()
-    nbval.pytest.main(options, [nbval, _ExamRunner(exam, pipe)])
+    nbval.pytest.main(options, [nbval, _PytestPlugin(exam, pipe)])
 
 
-def _lay_out(exam: Exam, folder: Path) -> Path:
+def _write_exam(exam: Exam, folder: Path) -> Path:
     """Returns the kernel's own folder."""
     folder.chmod(0o711)  # a student's process may be another user's
     home = folder / "exam"

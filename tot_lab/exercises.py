@@ -1,4 +1,7 @@
-"""What an exercise set is written with: `from tot_lab import exercises as ex`. See docs/writing-exercises.md."""
+"""What an exercise set is written with: `from tot_lab import exercises as ex`.
+
+See docs/writing-exercises.md.
+"""
 
 from tot_lab.course.checks import expect_choice, expect_choices, expect_number
 from tot_lab.course.code_checks import expect_equal, expect_function

@@ -1,1 +1,1 @@
-"""Getting the course in front of a student."""
+"""The exercise sets: their questions, their checks, and the copy that a student is given."""

@@ -7,18 +7,33 @@ from tot_lab.course.feedback import Wrong
 from tot_lab.course.typed import first_spelling, read_number, read_option, read_options
 
 
-def expect_number(answer: Any, right: float, decimals: int = 3, mistakes: Mapping[str, float] | None = None) -> None:
-    """`mistakes` maps advice to the number that its misconception gives. With `decimals=0` the answer is exact."""
-    value, tolerance = read_number(answer), (10.0**-decimals if decimals else 0) + 1e-12  # rounded, or cut short
-    if abs(value - right) < tolerance:
+def expect_number(
+    answer: Any, right: float, decimals: int = 3, mistakes: Mapping[str, float] | None = None
+) -> None:
+    """`mistakes` maps advice to the number that its misconception gives.
+
+    With `decimals=0` the answer is exact.
+    """
+    value = read_number(answer)
+    tolerance = 1e-12
+    if decimals:
+        tolerance += 10.0**-decimals  # the answer may be rounded, or cut short
+
+    def is_near(a: float, b: float) -> bool:
+        return abs(a - b) < tolerance
+
+    if is_near(value, right):
         return
-    fitting = [advice for advice, number in (mistakes or {}).items() if abs(value - number) < tolerance]
+    fitting = [advice for advice, number in (mistakes or {}).items() if is_near(value, number)]
     if fitting:
         raise Wrong(f"It is not {value:g}.", *causes(fitting), mistakes=fitting)
-    if 0 < right <= 1 and abs(value / 100 - right) < tolerance:
+    if 0 < right <= 1 and is_near(value / 100, right):
         raise Wrong(f'That is 100 times too much. If you mean a percentage, write `"{value:g}%"`.')
-    rounded = f"If you rounded, give {decimals} decimals." * any(value == round(right, n) for n in range(1, decimals))
-    raise Wrong(f"It is not {value:g}: that is too {'high' if value > right else 'low'}.", rounded)
+    direction = "high" if value > right else "low"
+    message = f"It is not {value:g}: that is too {direction}."
+    if any(value == round(right, fewer) for fewer in range(1, decimals)):
+        raise Wrong(message, f"If you rounded, give {decimals} decimals.")
+    raise Wrong(message)
 
 
 def expect_choice(answer: Any, right: str, objections: Mapping[str, str]) -> None:
@@ -26,7 +41,8 @@ def expect_choice(answer: Any, right: str, objections: Mapping[str, str]) -> Non
     choice = read_option(answer, objections)
     if choice != read_option(right, objections):
         chosen = first_spelling(choice)
-        raise Wrong(f"You chose `{chosen}`. {objections[choice]}", mistakes=[f"chose {chosen} for {right}"])
+        message = f"You chose `{chosen}`. {objections[choice]}"
+        raise Wrong(message, mistakes=[f"chose {chosen} for {right}"])
 
 
 def expect_choices(answer: Any, rights: Sequence[str], objections: Mapping[str, str]) -> None:
@@ -36,8 +52,13 @@ def expect_choices(answer: Any, rights: Sequence[str], objections: Mapping[str, 
         try:
             expect_choice(first_spelling(choice), right, objections)
         except Wrong as fault:
-            raise Wrong(f"Look again at number {number}. {fault}", mistakes=fault.mistakes) from None
+            message = f"Look again at number {number}. {fault}"
+            raise Wrong(message, mistakes=fault.mistakes) from None
 
 
 def causes(advice: list[str]) -> list[str]:
-    return [f"{'Or' if index else 'A likely cause'}: {text}" for index, text in enumerate(advice)]
+    paragraphs: list[str] = []
+    for text in advice:
+        opening = "Or" if paragraphs else "A likely cause"
+        paragraphs.append(f"{opening}: {text}")
+    return paragraphs

@@ -1,4 +1,4 @@
-"""Checks of a student's function, on many seeded cases. The smallest case that fails is the one reported."""
+"""Checks of a student's function, on many seeded cases. The smallest failing case is reported."""
 
 import inspect
 import math
@@ -12,7 +12,12 @@ from tot_lab.course.feedback import Wrong, quoted
 from tot_lab.course.guard import call
 from tot_lab.course.typed import as_list
 
-READY_MADE = ("tot_lab.search.classical", "tot_lab.thoughts.tree_search", "networkx.algorithms", "scipy.sparse")
+READY_MADE = (
+    "tot_lab.search.classical",
+    "tot_lab.thoughts.tree_search",
+    "networkx.algorithms",
+    "scipy.sparse",
+)
 _NO_RETURN = "Does it end with a `return`?"
 
 
@@ -24,9 +29,10 @@ def expect_function(
     forbid: Sequence[str] = (),
     advice: str = "",
 ) -> None:
-    """Each case is a tuple of arguments. `mistakes` maps advice to a function that has that misconception.
+    """Each case is a tuple of arguments. `advice` is for any failure.
 
-    Such advice is given only if its function agrees with the student's on every case. `advice` is for any failure.
+    `mistakes` maps advice to a function that has that misconception. Such advice is given only if
+    its function agrees with the student's on every case.
     """
     ordered = sorted(cases, key=lambda case: len(repr(case)))
 
@@ -43,32 +49,46 @@ def expect_function(
             return False
 
     for case in ordered:
-        if not _same(result := theirs(case), expected := reference(*case)):
-            fitting = [cause for cause, mistaken in (mistakes or {}).items() if explains(mistaken)]
-            forgot = result is None and not fitting and all(theirs(case) is None for case in ordered)
-            told = _difference(f"On {_arguments(reference, case)}", result, expected)
-            raise Wrong(told, *causes(fitting), _NO_RETURN if forgot else advice, mistakes=fitting)
+        result = theirs(case)
+        expected = reference(*case)
+        if _same(result, expected):
+            continue
+        fitting = [cause for cause, mistaken in (mistakes or {}).items() if explains(mistaken)]
+        closing = advice
+        if result is None and not fitting and all(theirs(other) is None for other in ordered):
+            closing = _NO_RETURN
+        message = _difference(f"On {_arguments(reference, case)}", result, expected)
+        raise Wrong(message, *causes(fitting), closing, mistakes=fitting)
 
 
 def expect_equal(result: Any, expected: Any, scene: str, advice: str = "") -> None:
     """For a result that the judge got with `call`. `scene` opens the sentence: "With k = 2"."""
-    if not _same(result, expected):
-        raise Wrong(_difference(scene, result, expected), advice or _NO_RETURN * (result is None))
+    if _same(result, expected):
+        return
+    if result is None and not advice:
+        advice = _NO_RETURN
+    raise Wrong(_difference(scene, result, expected), advice)
 
 
 def common_causes(explaining: Callable[[Any], list[str]], cases: Sequence[Any]) -> list[str]:
-    """The misconceptions that explain the student's function on every case. One case alone can agree by chance."""
+    """The misconceptions that explain the student's function on every case.
+
+    One case alone can agree by chance.
+    """
     try:
         names = explaining(cases[0])
         for case in cases[1:]:
-            names = names and [name for name in explaining(case) if name in names]
+            if not names:
+                break
+            names = [name for name in explaining(case) if name in names]
     except Wrong:
         return []
     return list(dict.fromkeys(names))
 
 
 def _difference(scene: str, result: Any, expected: Any) -> str:
-    return f"{scene} your function returned {_shown(result)}, and it should be {_shown(expected)}."
+    returned = f"{scene} your function returned {_shown(result)}"
+    return f"{returned}, and it should be {_shown(expected)}."
 
 
 def _same(a: Any, b: Any) -> bool:
@@ -78,7 +98,8 @@ def _same(a: Any, b: Any) -> bool:
     if isinstance(a, list) and isinstance(b, list):
         return len(a) == len(b) and all(map(_same, a, b))
     if isinstance(a, Real) and isinstance(b, Real):
-        return abs(a) < 1e300 and math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-8)  # type: ignore[operator]
+        fits_a_float = abs(a) < 1e300  # type: ignore[operator]
+        return fits_a_float and math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-8)
     return isinstance(a, type(b)) and a == b
 
 

@@ -14,15 +14,21 @@ LOOKS = {  # a mark, a word and a colour
     "recorded": ("●", "Recorded", "#0072B2"),
     "unreadable": ("!", "Cannot be read", "#D55E00"),
 }
-_HINT = '<details style="margin-top:4px"><summary style="cursor:pointer">Hint {} of {}</summary>{}{}</details>'
+_HINT = (
+    '<details style="margin-top:4px">'
+    '<summary style="cursor:pointer">Hint {} of {}</summary>{}{}</details>'
+)
 
 
 class Wrong(AssertionError):
-    """Raised by a check. Each argument is a paragraph for the student, in which `backticks` mark code."""
+    """Raised by a check. Each argument is a paragraph for the student. `Backticks` mark code."""
 
-    def __init__(self, *paragraphs: str, mistakes: Sequence[str] = (), pictures: Sequence[str] = ()) -> None:
+    def __init__(
+        self, *paragraphs: str, mistakes: Sequence[str] = (), pictures: Sequence[str] = ()
+    ) -> None:
         super().__init__("\n".join(filter(None, paragraphs)))
-        self.mistakes, self.pictures = list(mistakes), list(pictures)
+        self.mistakes = list(mistakes)
+        self.pictures = list(pictures)
 
 
 class Blank(Exception):
@@ -35,7 +41,7 @@ class Feedback:
     message: str = ""
     hints: Sequence[str] = ()
     pictures: Sequence[str] = ()  # <img> elements that the kit drew
-    mistakes: Sequence[str] = field(default_factory=list)  # the names of the misconceptions that explain the answer
+    mistakes: Sequence[str] = field(default_factory=list)  # misconceptions that explain the answer
     footnote: str = ""
 
     def __repr__(self) -> str:
@@ -45,16 +51,20 @@ class Feedback:
     def _repr_html_(self) -> str:
         mark, word, colour = LOOKS[self.outcome]
         first, *rest = map(as_html, self.message.split("\n"))
-        hints = ""  # each lies inside the one before, so they open one at a time
-        for number, hint in reversed(list(enumerate(self.hints, start=1))):
-            hints = _HINT.format(number, len(self.hints), as_html(hint), hints)
-        parts = [f"<b>{mark} {word}.</b> {first}", *rest, " ".join(self.pictures), hints, as_html(self.footnote)]
-        return (
-            f'<div class="tl-check tl-{self.outcome} mathjax_ignore tex2jax_ignore" role="status" '
-            f'style="border-left:4px solid {colour};padding:2px 10px;overflow-wrap:anywhere">'
-            + "".join(f'<div style="margin:4px 0">{part}</div>' for part in parts if part)
-            + "</div>"
-        )
+        verdict = f"<b>{mark} {word}.</b> {first}"
+        parts = [verdict, *rest, " ".join(self.pictures), self._hints(), as_html(self.footnote)]
+        body = "".join(f'<div style="margin:4px 0">{part}</div>' for part in parts if part)
+        classes = f"tl-check tl-{self.outcome} mathjax_ignore tex2jax_ignore"
+        style = f"border-left:4px solid {colour};padding:2px 10px;overflow-wrap:anywhere"
+        return f'<div class="{classes}" role="status" style="{style}">{body}</div>'
+
+    def _hints(self) -> str:
+        """Each hint lies inside the one before, so they open one at a time."""
+        html = ""
+        numbered = list(enumerate(self.hints, start=1))
+        for number, hint in reversed(numbered):
+            html = _HINT.format(number, len(self.hints), as_html(hint), html)
+        return html
 
 
 def as_html(text: str) -> str:
@@ -64,6 +74,13 @@ def as_html(text: str) -> str:
 
 def quoted(value: object, most: int = 160) -> str:
     """A value as code, on one line and cut short."""
-    text = re.sub(r"Fraction\((-?\d+), (\d+)\)", lambda m: m[1] if m[2] == "1" else f"{m[1]}/{m[2]}", repr(value))
+    text = re.sub(r"Fraction\((-?\d+), (\d+)\)", _as_fraction, repr(value))
     text = " ".join(text.replace("`", "'").splitlines())
-    return f"`{text if len(text) <= most else text[: most - 1] + '…'}`"
+    if len(text) > most:
+        text = text[: most - 1] + "…"
+    return f"`{text}`"
+
+
+def _as_fraction(match: re.Match[str]) -> str:
+    numerator, denominator = match.groups()
+    return numerator if denominator == "1" else f"{numerator}/{denominator}"

@@ -1,4 +1,4 @@
-"""The form of an answer: whether it can be read at all. A form knows nothing about the right answer."""
+"""The form of an answer: whether it can be read at all. A form does not know the right answer."""
 
 from collections.abc import Callable, Collection
 from typing import Any
@@ -46,7 +46,8 @@ def _names(answer: Any, names: Collection[str]) -> str:
 
 
 def _table(answer: Any, names: Collection[str]) -> dict[str, float]:
-    return {name: _without_point(value) for name, value in typed.read_table(answer, names).items()}
+    table = typed.read_table(answer, names)
+    return {name: _without_point(value) for name, value in table.items()}
 
 
 def _choice(answer: Any, options: Collection[str]) -> str:
@@ -54,7 +55,8 @@ def _choice(answer: Any, options: Collection[str]) -> str:
 
 
 def _choices(answer: Any, options: Collection[str], count: int | None = None) -> str:
-    return ", ".join(typed.first_spelling(option) for option in typed.read_options(answer, options, count))
+    chosen = typed.read_options(answer, options, count)
+    return ", ".join(typed.first_spelling(option) for option in chosen)
 
 
 def _prompt(answer: Any) -> str:

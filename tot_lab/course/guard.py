@@ -1,4 +1,4 @@
-"""Call a student's function: stop it if it runs away, and tell an exception as a plain message about their line."""
+"""Call a student's function. Stop it if it runs too long, and explain any exception plainly."""
 
 import contextlib
 import dis
@@ -14,12 +14,13 @@ from typing import Any
 
 from tot_lab.course.feedback import Blank, Wrong, quoted
 
-MAX_LINES = 300_000  # run in one call; counted and not timed, so that a slow machine gives the same verdict
+# Lines are counted, and not timed, so that a slow machine gives the same verdict.
+MAX_LINES = 300_000  # run in one call
 MAX_ITEMS = 10_000  # taken from an iterator that the function returns
 
 
 class _Halt(BaseException):
-    """No Exception, so that the student's own `except Exception` does not swallow it."""
+    """Not an Exception, so that the student's own `except Exception` does not catch it."""
 
 
 class RemoteFunction:
@@ -33,60 +34,96 @@ class RemoteFunction:
         raise NotImplementedError
 
 
+class _Tracer:
+    """Counts the lines of the student's own code, and notices a call into a forbidden module."""
+
+    def __init__(self, function: Any, forbid: Sequence[str]) -> None:
+        self._own_globals = getattr(inspect.unwrap(function), "__globals__", None)
+        self._forbidden = tuple(f"{name}." for name in forbid)
+        self._lines = 0
+        self.why_halted = ""
+
+    def is_theirs(self, frame: FrameType) -> bool:
+        return frame.f_globals is self._own_globals or frame.f_globals.get("__name__") == "__main__"
+
+    def on_event(self, frame: FrameType, event: str, _: Any) -> Callable[..., Any] | None:
+        is_theirs = self.is_theirs(frame)
+        module = frame.f_globals.get("__name__")
+        if event == "call" and f"{module}.".startswith(self._forbidden):
+            self.why_halted = (
+                "This question asks you to write it yourself, "
+                f"and your function calls on `{module}`."
+            )
+        if event == "line":
+            self._lines += 1
+        if self._lines > MAX_LINES:
+            self.why_halted = (
+                f"Your function was still going after {MAX_LINES:,} lines, so it was stopped. "
+                "Does its loop end?"
+            )
+        if self.why_halted:
+            raise _Halt
+        return self.on_event if is_theirs else None
+
+    def explain(self, error: BaseException) -> Wrong:
+        """What went wrong, and at which of the student's lines."""
+        if self.why_halted:
+            trouble = self.why_halted
+        elif isinstance(error, Wrong):
+            trouble = str(error)[:300]
+        else:
+            trouble = f"Your function raised {type(error).__name__}: {str(error)[:300]}"
+        stack = list(traceback.walk_tb(error.__traceback__))
+        for frame, line in reversed(stack):
+            if self.is_theirs(frame):
+                return Wrong(trouble, _place(frame, line))
+        return Wrong(trouble)
+
+
 def call(function: Any, *arguments: Any, forbid: Sequence[str] = ()) -> Any:
-    """`forbid` names the modules, such as "networkx.algorithms", that the function may not call into."""
+    """`forbid` names the modules, such as "networkx.algorithms", that the function may not use."""
     if isinstance(function, RemoteFunction):
         return function.call(arguments, forbid)
     require_function(function, len(arguments))
-    own_globals, lines, halted = getattr(inspect.unwrap(function), "__globals__", None), 0, ""
-
-    def is_theirs(frame: FrameType) -> bool:
-        return frame.f_globals is own_globals or frame.f_globals.get("__name__") == "__main__"
-
-    def watch(frame: FrameType, event: str, _: Any) -> Callable[..., Any] | None:
-        nonlocal lines, halted
-        module = f"{frame.f_globals.get('__name__')}."
-        if event == "call" and module.startswith(tuple(f"{name}." for name in forbid)):
-            halted = f"This question asks you to write it yourself, and your function calls on `{module[:-1]}`."
-        lines += event == "line"
-        if lines > MAX_LINES:
-            halted = f"Your function was still going after {MAX_LINES:,} lines, so it was stopped. Does its loop end?"
-        if halted:
-            raise _Halt
-        return watch if is_theirs(frame) else None
-
-    before = sys.gettrace(), threading.gettrace()
+    tracer = _Tracer(function, forbid)
+    on_event = tracer.on_event
+    earlier_trace = sys.gettrace()
+    earlier_thread_trace = threading.gettrace()
     try:
         with contextlib.redirect_stdout(io.StringIO()):  # a debug print would repeat for every case
-            threading.settrace(watch)
-            sys.settrace(watch)
+            threading.settrace(on_event)
+            sys.settrace(on_event)
             try:
                 result: Any = function(*arguments)
-                result = [item for item, _ in zip(result, range(MAX_ITEMS))] if isinstance(result, Iterator) else result
+                if isinstance(result, Iterator):
+                    result = [item for item, _ in zip(result, range(MAX_ITEMS))]
             finally:
-                was_watched = sys.gettrace() is watch
-                sys.settrace(before[0])
-                threading.settrace(before[1])
+                was_traced = sys.gettrace() is on_event
+                sys.settrace(earlier_trace)
+                threading.settrace(earlier_thread_trace)
     except NotImplementedError as error:
-        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-        raise Blank(frame.f_code.co_name) from None
+        innermost_frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+        raise Blank(innermost_frame.f_code.co_name) from None
     except (Exception, SystemExit, _Halt) as error:
-        steps = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_theirs(frame)]
-        raised = "" if isinstance(error, Wrong) else f"Your function raised {type(error).__name__}: "
-        trouble = halted or f"{raised}{str(error)[:300]}"
-        raise Wrong(trouble, _place(*steps[-1]) if steps else "") from None
-    if halted or not was_watched:
-        raise Wrong(halted or "Your function switched off the check's line counter, so it cannot be checked.")
+        raise tracer.explain(error) from None
+    if tracer.why_halted:
+        raise Wrong(tracer.why_halted)
+    if not was_traced:
+        raise Wrong("Your function switched off the check's line counter, so it cannot be checked.")
     # The grader's checks get an array as a list, so the notebook's do too.
     return result.tolist() if hasattr(type(result), "tolist") else result
 
 
 def require_function(function: Any, arguments: int | None) -> None:
     if not callable(function):
-        raise Wrong(f"The answer should be a function, made with `def`, and it is {quoted(function)}.")
+        found = quoted(function)
+        raise Wrong(f"The answer should be a function, made with `def`, and it is {found}.")
     if arguments is None:
         return
-    why = function.misfit(arguments) if isinstance(function, RemoteFunction) else misfit(function, arguments)
+    if isinstance(function, RemoteFunction):
+        why = function.misfit(arguments)
+    else:
+        why = misfit(function, arguments)
     if why:
         raise Wrong(f"Your function must take {arguments} argument(s), as the stub did: {why}.")
 
@@ -102,7 +139,7 @@ def misfit(function: Any, arguments: int) -> str:
 
 
 def is_stub(function: Any) -> bool:
-    """Whether the line that raises NotImplementedError is still there, in a place that can be reached."""
+    """Whether the line that raises NotImplementedError is still there, and can be reached."""
     if not inspect.isfunction(function):
         return False
     instructions = dis.get_instructions(inspect.unwrap(function))
@@ -111,6 +148,6 @@ def is_stub(function: Any) -> bool:
 
 def _place(frame: FrameType, line: int) -> str:
     source = linecache.getline(frame.f_code.co_filename, line).strip().replace("`", "'")
-    return f"That was at line {line} of the cell that defines `{frame.f_code.co_qualname.split('.')[0]}`" + (
-        f": `{source}`" if source else "."
-    )
+    function_name = frame.f_code.co_qualname.split(".")[0]
+    place = f"That was at line {line} of the cell that defines `{function_name}`"
+    return f"{place}: `{source}`" if source else f"{place}."

@@ -8,10 +8,11 @@ from tot_lab.course.master import Cell, Master, names_bound, python_in
 
 UNWRITTEN = "raise NotImplementedError  # replace this line with your code"
 CHECK_COMMENT = "# Run this cell to check {}."
+_QUESTION_COMMENT = "# Run this cell to see the question. You need not read its code."
 GRADED_NOTICE = (
-    "> **This copy is for marks.** The tutor, the hints and the practice problems are off, whatever the text below "
-    "says of them. A check only confirms that your answer can be read. Type your own id in the first code cell. "
-    "The last cell lists what is still missing."
+    "> **This copy is for marks.** The tutor, the hints and the practice problems are off, "
+    "whatever the text below says of them. A check only confirms that your answer can be read. "
+    "Type your own id in the first code cell. The last cell lists what is still missing."
 )
 
 
@@ -25,16 +26,18 @@ def student_source(master: Master, cell: Cell, graded: str = "") -> str:
             check = f"{form_line(master, item)}\n{item.variable}.check()".strip()
         return f"{CHECK_COMMENT.format(item.name)}\n{check}"
     if cell.declares:
-        return f"# Run this cell to see the question. You need not read its code.\n{cell.text('shown').strip()}"
+        return f"{_QUESTION_COMMENT}\n{cell.text('shown').strip()}"
     if cell.node.cell_type == "code" and cell.has("solution"):
         return _with_stubs(master, cell)
     return cell.text("shown").strip()
 
 
 def opening_source(master: Master, graded: str) -> str:
-    source, call = master.opening.node.source, master.sheet_call
+    source = master.opening.node.source
+    call = master.sheet_call
     if graded:
-        keywords = [k for k in call.keywords if k.arg != "graded"] + [ast.keyword("graded", ast.Constant(graded))]
+        keywords = [keyword for keyword in call.keywords if keyword.arg != "graded"]
+        keywords.append(ast.keyword("graded", ast.Constant(graded)))
         written = str(ast.get_source_segment(source, call))
         source = source.replace(written, ast.unparse(ast.Call(call.func, call.args, keywords)))
     return re.sub(r"""^(student_id\s*=\s*)(["']).*?\2""", r'\1"practice"', source, flags=re.M)
@@ -42,33 +45,45 @@ def opening_source(master: Master, graded: str) -> str:
 
 def _with_stubs(master: Master, cell: Cell) -> str:
     """A stub runs without error, so that Run All carries on past an unanswered question."""
-    tree, lines, start = python_in(cell.node.source), [], 0
+    statements = python_in(cell.node.source).body
     answers = {item.name: item for item in master.items}
-    stubbed: set[str] = set()
+    defined: set[str] = set()
+    lines = []
+    start = 0
     for kind, block in cell.blocks:
-        end = start + len(block) + (kind != "shown")
-        within = [statement for statement in tree.body if start < statement.lineno <= end]
-        around = [s for s in tree.body if s.lineno <= start < (s.end_lineno or 0)]
+        end = start + len(block)
+        if kind != "shown":
+            end += 1  # the END marker is not among the block's lines
+        within = [each for each in statements if start < each.lineno <= end]
+        around = [each for each in statements if each.lineno <= start < (each.end_lineno or 0)]
         if kind == "shown":
             lines += block
-            stubbed |= names_bound(ast.Module(within, []))
+            defined |= names_bound(ast.Module(within, []))
         elif around:
-            code = next((line for line in block[1:] if line.strip()), block[0])
-            is_call = isinstance(around[0], ast.FunctionDef | ast.ClassDef)
-            stub = UNWRITTEN if is_call else "...  # your code"
-            lines.append(code[: len(code) - len(code.lstrip())] + stub)
+            lines.append(_stub_inside(around[0], block))
         else:
             for statement in within:
-                for name in sorted(names_bound(ast.Module([statement], [])) & answers.keys() - stubbed):
+                new_names = names_bound(ast.Module([statement], [])) - defined
+                for name in sorted(new_names & answers.keys()):
                     lines.append(_stub(statement, name, answers[name].is_written))
-                    stubbed.add(name)
+                    defined.add(name)
         start = end
     return "\n".join(lines).strip()
+
+
+def _stub_inside(statement: ast.stmt, block: list[str]) -> str:
+    """The one line that stands for a block in the middle of a statement."""
+    first_line = next((line for line in block[1:] if line.strip()), block[0])
+    indent = first_line.removesuffix(first_line.lstrip())
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return indent + UNWRITTEN
+    return indent + "...  # your code"
 
 
 def _stub(statement: ast.stmt, name: str, is_written: bool) -> str:
     if isinstance(statement, ast.FunctionDef):
         return f"def {name}({ast.unparse(statement.args)}):\n    {UNWRITTEN}"
     if is_written:
-        return f'{name} = r"""\n\n"""  # write between the quotes'  # raw, so that LaTeX keeps its backslashes
+        # The string is raw, so that LaTeX keeps its backslashes.
+        return f'{name} = r"""\n\n"""  # write between the quotes'
     return f"{name} = ...  # your answer"

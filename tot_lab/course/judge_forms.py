@@ -1,4 +1,4 @@
-"""Work out the form of an answer from the source of its judge, for a copy that must not hold the judge."""
+"""Work out an answer's form from its judge's source, for a copy that must not hold the judge."""
 
 import ast
 from collections.abc import Iterator
@@ -9,11 +9,14 @@ from tot_lab.course.master import Item, Master, is_call_of, names_bound, python_
 
 _SIMPLE = {"expect_number": "number", "read_number": "number", "fill_prompt": "prompt"}
 _WITH_NAMES = {"read_names": "names", "read_table": "table"}
+_READERS = (*_SIMPLE, *_WITH_NAMES, "read_numbers", "expect_choice", "expect_choices")
+_BRANCHES = (ast.If, ast.IfExp, ast.Try, ast.FunctionDef)
 
 
 def form_line(master: Master, item: Item) -> str:
-    """Such as `q1.expects('number')`. It is empty if the master states the form itself, or if none is found."""
-    states_it = any(f"{item.variable}.expects(" in cell.node.source for cell in master.cells if cell.declares)
+    """Such as `q1.expects('number')`. Empty if the master states the form, or if none is found."""
+    declarations = [cell.node.source for cell in master.cells if cell.declares]
+    states_it = any(f"{item.variable}.expects(" in source for source in declarations)
     if states_it or item.is_written:
         return ""
     form = _function_form(master, item) or _form_in_judge(master, item)
@@ -51,33 +54,37 @@ def _judge_among(statements: list[Any]) -> ast.FunctionDef | ast.Lambda | None:
         call: Any = getattr(statement, "value", None)
         if is_call_of(call, "check"):
             judge = _argument(call, 0, "judge")
-            return judge if isinstance(judge, ast.Lambda) else functions.get(getattr(judge, "id", ""))
+            if isinstance(judge, ast.Lambda):
+                return judge
+            return functions.get(getattr(judge, "id", ""))
     return None
 
 
 class _Judge:
     def __init__(self, function: ast.FunctionDef | ast.Lambda, question_variable: str) -> None:
-        self.body: list[Any] = function.body if isinstance(function.body, list) else [ast.Expr(function.body)]
+        body = function.body
+        self.body: list[Any] = body if isinstance(body, list) else [ast.Expr(body)]
         self.answer = function.args.args[0].arg
         self.given = function.args.args[1].arg
         self.question_variable = question_variable
 
     def calls_on_the_answer(self) -> Iterator[ast.Call]:
-        """Only those that every answer reaches, just as it was typed."""
+        """The calls of a reader that every answer reaches, just as it was typed."""
         for statement in self.body:
             part = statement.iter if isinstance(statement, ast.For) else statement
-            nodes = list(ast.walk(part))
-            has_branch = any(isinstance(node, ast.If | ast.IfExp | ast.Try | ast.FunctionDef) for node in nodes)
-            for node in nodes:
-                if isinstance(node, ast.Call) and getattr(_argument(node, 0, "answer"), "id", "") == self.answer:
-                    is_reader = is_call_of(
-                        node, *_SIMPLE, *_WITH_NAMES, "read_numbers", "expect_choice", "expect_choices"
-                    )
-                    if is_reader and (not has_branch or node is getattr(statement, "value", None)):
-                        yield node
-            can_return = any(isinstance(node, ast.Return) for node in ast.walk(statement))
-            if self.answer in names_bound(statement) or (can_return and not isinstance(statement, ast.FunctionDef)):
+            has_branch = _contains(part, *_BRANCHES)
+            for node in ast.walk(part):
+                always_runs = not has_branch or node is getattr(statement, "value", None)
+                if isinstance(node, ast.Call) and always_runs and self._reads_the_answer(node):
+                    yield node
+            if self.answer in names_bound(statement):
                 return
+            if _contains(statement, ast.Return) and not isinstance(statement, ast.FunctionDef):
+                return
+
+    def _reads_the_answer(self, call: ast.Call) -> bool:
+        first_argument = _argument(call, 0, "answer")
+        return is_call_of(call, *_READERS) and getattr(first_argument, "id", "") == self.answer
 
     def form_of(self, call: Any) -> list[str]:
         reader = getattr(call.func, "attr", None) or call.func.id
@@ -96,7 +103,7 @@ class _Judge:
         return [repr("choices"), options, *self._length_of(_argument(call, 1, "rights"))]
 
     def _public(self, node: Any) -> str:
-        """Source for a collection of names. It is empty if the source could tell more than the names."""
+        """Source for a collection of names. Empty if the source could tell more than the names."""
         node = self._inlined(node)
         members: Any = node.keys if isinstance(node, ast.Dict) else getattr(node, "elts", None)
         if members is not None:
@@ -104,10 +111,10 @@ class _Judge:
             return repr(sorted(member.value for member in members)) if is_literal else ""
         if isinstance(node, ast.Constant):
             return repr(sorted(node.value)) if isinstance(node.value, str) else ""
-        used = {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)}
-        own = {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
-        has_advice = any(isinstance(each, ast.Dict | ast.DictComp) for each in ast.walk(node))
-        return ast.unparse(node) if used - own == {self.question_variable} and not has_advice else ""
+        if _contains(node, ast.Dict, ast.DictComp):
+            return ""  # its values may be advice
+        outside_names = _names_in(node, ast.Load) - _names_in(node, ast.Store)
+        return ast.unparse(node) if outside_names == {self.question_variable} else ""
 
     def _length_of(self, node: Any) -> list[str]:
         node = self._inlined(node)
@@ -122,7 +129,7 @@ class _Judge:
         lengths = [f"len({name})" for name, value in self._assigned().items() if value is call]
         for statement in self.body:
             match statement:
-                case ast.Assert(test=ast.Compare(left, [ast.Eq(), *_], [*_, ast.Constant(int(count))])):
+                case ast.Assert(ast.Compare(left, [ast.Eq(), *_], [*_, ast.Constant(int(count))])):
                     if ast.unparse(left) in lengths:
                         return [str(count)]
         return []
@@ -138,9 +145,10 @@ class _Judge:
         return values
 
     def _inlined(self, node: Any) -> Any:
-        """With each of the judge's variables replaced by its value, so that it means the same outside the judge."""
+        """With the judge's variables replaced by their values, so that it works outside too."""
         values = self._assigned()
-        values[self.given] = ast.Attribute(ast.Name(self.question_variable, ast.Load()), "given", ast.Load())
+        question = ast.Name(self.question_variable, ast.Load())
+        values[self.given] = ast.Attribute(question, "given", ast.Load())
 
         class Inliner(ast.NodeTransformer):
             def visit_Name(self, name: ast.Name) -> Any:
@@ -149,6 +157,15 @@ class _Judge:
                 return name
 
         return Inliner().visit(deepcopy(node or ast.Constant(None)))
+
+
+def _contains(tree: ast.AST, *kinds: type[ast.AST]) -> bool:
+    return any(isinstance(node, kinds) for node in ast.walk(tree))
+
+
+def _names_in(tree: ast.AST, context: type[ast.expr_context]) -> set[str]:
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    return {name.id for name in names if isinstance(name.ctx, context)}
 
 
 def _argument(call: ast.Call, place: int, keyword: str) -> Any:

@@ -13,6 +13,7 @@ from tot_lab.errors import BadInput
 from tot_lab.storage import read_json
 
 _MARKER = re.compile(r"\W*(BEGIN|END)[\s_]+(SOLUTION|HIDDEN[\s_]+TEST)S?\W*", re.I)
+_NEARLY_A_MARKER = re.compile(r"\s*(#|<!--).*\b(BEGIN|END) +(SOLUTION|HIDDEN)")
 
 
 class Block(NamedTuple):
@@ -36,10 +37,20 @@ class Cell:
     checks: list["Item"] = field(default_factory=list)
 
     def text(self, *kinds: str) -> str:
-        return "\n".join(line for kind, lines in self.blocks if kind in kinds for line in lines)
+        lines = []
+        for block in self.blocks:
+            if block.kind in kinds:
+                lines += block.lines
+        return "\n".join(lines)
 
     def has(self, kind: str) -> bool:
         return any(block.kind == kind for block in self.blocks)
+
+    def names_solved(self) -> set[str]:
+        """The names that it defines, if it is a code cell with a solution."""
+        if self.node.cell_type == "code" and self.has("solution"):
+            return names_bound(python_in(self.node.source))
+        return set()
 
 
 class Item(NamedTuple):
@@ -65,8 +76,7 @@ class Master:
         return next(cell for cell in self.cells if item in cell.checks)
 
     def solution_of(self, item: Item) -> Cell:
-        solved = [cell for cell in self.cells if cell.node.cell_type == "code" and cell.has("solution")]
-        return next(cell for cell in solved if item.name in names_bound(python_in(cell.node.source)))
+        return next(cell for cell in self.cells if item.name in cell.names_solved())
 
 
 def as_python(source: str) -> str:
@@ -80,7 +90,7 @@ def python_in(source: str) -> ast.Module:
 
 
 def names_bound(tree: ast.AST) -> set[str]:
-    """By the code's own statements, and not inside its functions."""
+    """The names that the code's own statements set. Those inside its functions are left out."""
     names = set()
     for node in ast.iter_child_nodes(tree):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
@@ -95,43 +105,63 @@ def names_bound(tree: ast.AST) -> set[str]:
 
 
 def read_master(path: str | Path) -> Master:
-    saved = read_json(path)
-    try:
-        nodes = [
-            Node(each["cell_type"], "".join(each["source"]), each.get("attachments", {})) for each in saved["cells"]
-        ]
-    except (KeyError, TypeError):
-        raise BadInput(f"{path} is not a Jupyter notebook.") from None
     cells: list[Cell] = []
     items: dict[str, Item] = {}
     openings: list[tuple[Cell, Any]] = []
-    for number, node in enumerate(nodes, start=1):
+    for number, node in enumerate(_read_nodes(path), start=1):
         try:
-            cells.append(cell := Cell(node, list(_blocks(node.source))))
+            cell = Cell(node, list(_blocks(node.source)))
+            cells.append(cell)
             if node.cell_type == "code":
                 tree = python_in(node.source)
                 openings += [(cell, call) for call in ast.walk(tree) if is_call_of(call, "Sheet")]
                 _find_questions(cell, tree, items)
+                _require_one_purpose(cell)
         except (BadInput, SyntaxError) as error:
             raise BadInput(f"{path}, cell {number}: {error}") from None
-    if len(openings) != 1 or not _first_text(openings[0][1]) or "student_id" not in openings[0][0].node.source:
-        raise BadInput(f'{path} needs one cell that sets student_id and then sheet = ex.Sheet("a name", student_id).')
-    master = Master(cells, [item for cell in cells for item in cell.declares], *openings[0])
+    if len(openings) != 1 or not _is_opening(*openings[0]):
+        raise BadInput(
+            f"{path} needs one cell that sets student_id "
+            'and then sheet = ex.Sheet("a name", student_id).'
+        )
+    opening, sheet_call = openings[0]
+    master = Master(cells, list(items.values()), opening, sheet_call)
     _require_complete(master, path)
     return master
+
+
+def _read_nodes(path: str | Path) -> list[Node]:
+    saved = read_json(path)
+    nodes = []
+    try:
+        for cell in saved["cells"]:
+            source = "".join(cell["source"])
+            nodes.append(Node(cell["cell_type"], source, cell.get("attachments", {})))
+    except (KeyError, TypeError):
+        raise BadInput(f"{path} is not a Jupyter notebook.") from None
+    return nodes
+
+
+def _is_opening(cell: Cell, sheet_call: ast.Call) -> bool:
+    return bool(_first_text(sheet_call)) and "student_id" in cell.node.source
 
 
 def _blocks(source: str) -> Iterator[Block]:
     block = Block("shown", [])
     for line in source.splitlines():
-        if not (marker := _MARKER.fullmatch(line)):
-            if re.match(r"\s*(#|<!--).*\b(BEGIN|END) +(SOLUTION|HIDDEN)", line):
-                raise BadInput(f"{line.strip()!r} is nearly a marker. Put the marker alone on its line.")
+        marker = _MARKER.fullmatch(line)
+        if not marker:
+            if _NEARLY_A_MARKER.match(line):
+                advice = "Put the marker alone on its line."
+                raise BadInput(f"{line.strip()!r} is nearly a marker. {advice}")
             block.lines.append(line)
             continue
-        kind, opens = "solution" if marker[2].upper() == "SOLUTION" else "hidden", marker[1].upper() == "BEGIN"
-        if block.kind != ("shown" if opens else kind):
-            raise BadInput(f"{line.strip()!r} is out of place. Each BEGIN needs its own END, and blocks do not nest.")
+        kind = "solution" if marker[2].upper() == "SOLUTION" else "hidden"
+        opens = marker[1].upper() == "BEGIN"
+        kind_before = "shown" if opens else kind
+        if block.kind != kind_before:
+            advice = "Each BEGIN needs its own END, and blocks do not nest."
+            raise BadInput(f"{line.strip()!r} is out of place. {advice}")
         yield block
         block = Block(kind, [line]) if opens else Block("shown", [])
     if block.kind != "shown":
@@ -140,44 +170,84 @@ def _blocks(source: str) -> Iterator[Block]:
 
 
 def is_call_of(node: Any, *names: str) -> bool:
-    return isinstance(node, ast.Call) and getattr(node.func, "attr", getattr(node.func, "id", "")) in names
+    match node:
+        case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name)):
+            return name in names
+    return False
+
+
+def _owner_of(node: Any) -> str:
+    """The `sheet` of `sheet.question(...)`. Empty for anything but such a call."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name(owner))):
+            return owner
+    return ""
 
 
 def _first_text(call: ast.Call) -> str | None:
     first = call.args[0] if call.args else None
-    return first.value if isinstance(first, ast.Constant) and isinstance(first.value, str) else None
+    if isinstance(first, ast.Constant) and isinstance(first.value, str):
+        return first.value
+    return None
 
 
 def _find_questions(cell: Cell, tree: ast.Module, items: dict[str, Item]) -> None:
     for statement in tree.body:
         call: Any = getattr(statement, "value", None)
-        owner = getattr(getattr(getattr(call, "func", None), "value", None), "id", "")
+        owner = _owner_of(call)
         if owner == "sheet" and is_call_of(call, "question", "trace", "written"):
-            variables, name = names_bound(statement), _first_text(call)
-            if len(variables) != 1 or not name:
-                raise BadInput('Declare a question as q1 = sheet.question("its_answer", ...), with the name in quotes.')
-            item = Item(name, variables.pop(), call.func.attr == "written")
-            if any({item.name, item.variable} & {other.name, other.variable} for other in items.values()):
-                raise BadInput(f"{item.variable} or {item.name} is the name of an earlier question too.")
+            item = _item_declared(statement, call)
+            _require_new_names(item, items)
             items[item.variable] = item
             cell.declares.append(item)
         elif owner in items and is_call_of(call, "check"):
             cell.checks.append(items[owner])
-    if len(cell.checks) > 1 or (cell.checks and (cell.declares or cell.has("solution"))):
-        raise BadInput("Give each check a cell of its own, apart from the question and from the solution.")
+
+
+def _item_declared(statement: ast.stmt, call: ast.Call) -> Item:
+    variables = names_bound(statement)
+    name = _first_text(call)
+    if len(variables) != 1 or not name:
+        raise BadInput(
+            'Declare a question as q1 = sheet.question("its_answer", ...), with the name in quotes.'
+        )
+    return Item(name, variables.pop(), is_written=is_call_of(call, "written"))
+
+
+def _require_new_names(item: Item, earlier: dict[str, Item]) -> None:
+    for other in earlier.values():
+        if {item.name, item.variable} & {other.name, other.variable}:
+            names = f"{item.variable} or {item.name}"
+            raise BadInput(f"{names} is the name of an earlier question too.")
+
+
+def _require_one_purpose(cell: Cell) -> None:
+    does_more = len(cell.checks) > 1 or cell.declares or cell.has("solution")
+    if cell.checks and does_more:
+        raise BadInput(
+            "Give each check a cell of its own, apart from the question and from the solution."
+        )
     if cell.declares and cell.has("solution"):
         raise BadInput("Give the solution a cell of its own, apart from the question.")
     if cell.has("hidden") and not cell.checks:
-        raise BadInput("Hidden tests go in the cell that checks their question, after the call of check.")
+        raise BadInput(
+            "Hidden tests go in the cell that checks their question, after the call of check."
+        )
 
 
 def _require_complete(master: Master, path: str | Path) -> None:
     if not master.items:
-        raise BadInput(f"{path} has no question. Declare one with sheet.question, sheet.trace or sheet.written.")
-    solved = [cell for cell in master.cells if cell.node.cell_type == "code" and cell.has("solution")]
-    answered = set().union(*(names_bound(python_in(cell.node.source)) for cell in solved))
+        advice = "Declare one with sheet.question, sheet.trace or sheet.written."
+        raise BadInput(f"{path} has no question. {advice}")
+    answered: set[str] = set()
+    for cell in master.cells:
+        answered |= cell.names_solved()
     for item in master.items:
         if item.name not in answered:
-            raise BadInput(f"{path} has no cell with a BEGIN SOLUTION block that defines {item.name}. Is it a master?")
-        if sum(item in cell.checks for cell in master.cells) != 1:
+            raise BadInput(
+                f"{path} has no cell with a BEGIN SOLUTION block that defines {item.name}. "
+                "Is it a master?"
+            )
+        checking_cells = [cell for cell in master.cells if item in cell.checks]
+        if len(checking_cells) != 1:
             raise BadInput(f"{path} needs exactly one cell that calls {item.variable}.check(...).")

@@ -1,4 +1,4 @@
-"""The last cell of a set: the points so far or, in a copy for marks, what is missing and what to hand in."""
+"""The last cell of a set: the points so far or, in a copy for marks, what is still missing."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -33,10 +33,12 @@ class Progress:
 
 def points_so_far(questions: Collection[Question], results: Mapping[str, Feedback]) -> Progress:
     """As of each check's last run."""
-    outcomes = {question: results.get(question.name, Feedback("blank")).outcome for question in questions}
+    blank = Feedback("blank")
+    outcomes = {question: results.get(question.name, blank).outcome for question in questions}
     checked = [question for question in questions if not question.is_written]
     earned = sum(question.points for question in checked if outcomes[question] == "right")
-    summary = f"{earned:g} of {sum(question.points for question in checked):g} points so far."
+    possible = sum(question.points for question in checked)
+    summary = f"{earned:g} of {possible:g} points so far."
     written = sum(question.points for question in questions if question.is_written)
     if written:
         summary += f" Another {written:g} are for written work, which a person marks."
@@ -58,7 +60,8 @@ def hand_in_list(questions: Collection[Question], id_fault: str, student_id: str
         missing.append(f"Not answered: {', '.join(blank)}.")
     unreadable = _named(outcomes, "unreadable")
     if unreadable:
-        missing.append(f"Cannot be read: {', '.join(unreadable)}. The check below each one says why.")
+        names = ", ".join(unreadable)
+        missing.append(f"Cannot be read: {names}. The check below each one says why.")
     remarks = missing or [f"Nothing is missing. Your id is {student_id!r}."]
     return Progress(_rows(outcomes), summary, (*remarks, _HAND_IN), state_heading="Now")
 
@@ -76,4 +79,5 @@ def _rows(outcomes: Mapping[Question, str]) -> list[tuple[str, str, str]]:
 
 
 def _html_row(tag: str, cells: tuple[str, ...]) -> str:
-    return "<tr>" + "".join(f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells) + "</tr>"
+    html = "".join(f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells)
+    return f"<tr>{html}</tr>"

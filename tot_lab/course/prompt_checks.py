@@ -1,4 +1,4 @@
-"""Checks of the code that talks to a model: a prompt's template, and the calls that a function makes."""
+"""Checks of code that talks to a model: a prompt's template, and the calls that it makes."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,17 +12,26 @@ def fill_prompt(template: Any, state: Any) -> str:
     if not isinstance(template, str):
         raise Wrong(f"A prompt is a text in quotes, and this is {quoted(template)}.")
     if "{state}" not in template:
-        raise Wrong("Your text has no `{state}`, so the model would never see the numbers. Put no f before its quotes.")
+        raise Wrong(
+            "Your text has no `{state}`, so the model would never see the numbers. "
+            "Put no f before its quotes."
+        )
     try:
         return template.format(state=state)
     except (AttributeError, LookupError, TypeError, ValueError):
-        raise Wrong("`format` trips over a brace that is not part of `{state}`. Write it twice: `{{`, `}}`.") from None
+        raise Wrong(
+            "`format` trips over a brace that is not part of `{state}`. Write it twice: `{{`, `}}`."
+        ) from None
 
 
 class ScriptedModel(Model):
-    """Gives the replies that a check wrote. Of each call, `asked` has the state and n, and `texts` the text."""
+    """Gives the replies that a check wrote.
 
-    name, kind = "scripted", "simulated"
+    For each call, `asked` has the state and n, and `texts` has the prompt's text.
+    """
+
+    name = "scripted"
+    kind = "simulated"
 
     def __init__(self, role: str, replies: Mapping[Any, Sequence[str]]) -> None:
         self.asked: list[tuple[Any, int]] = []
@@ -32,16 +41,18 @@ class ScriptedModel(Model):
         def reply(text: Any, asked_role: Any, asked_state: Any, n: int) -> list[str]:
             state = next((known for known in replies if known == asked_state), None)
             if asked_role != role:
-                raise Wrong(f'The role of your prompt is {quoted(asked_role)}, and it should be `"{role}"`.')
+                found = quoted(asked_role)
+                raise Wrong(f'The role of your prompt is {found}, and it should be `"{role}"`.')
             if state is None:
-                raise Wrong(f"The state of your prompt is {quoted(asked_state)}. Pass one state, as it was given.")
+                advice = "Pass one state, as it was given."
+                raise Wrong(f"The state of your prompt is {quoted(asked_state)}. {advice}")
             if not isinstance(text, str) or str(state) not in text:
-                raise Wrong(
-                    f"The text of your prompt lacks the state `{state}`. Fill it in with `.format(state=state)`."
-                )
+                advice = "Fill it in with `.format(state=state)`."
+                raise Wrong(f"The text of your prompt lacks the state `{state}`. {advice}")
             self.asked.append((state, n))
             self.texts.append(text)
-            return [replies[state][sample % len(replies[state])] for sample in range(n)]
+            script = replies[state]
+            return [script[sample % len(script)] for sample in range(n)]
 
         self._reply = reply
 

@@ -22,68 +22,85 @@ from tot_lab.views.trace import Trace
 if TYPE_CHECKING:
     from tot_lab.course.sheet import Sheet
 
-Judge = Callable[[Any, Any], str | None]  # of the answer and the Given; may return a remark on a right answer
+# Takes the answer and the Given. It may return a remark on a right answer.
+Judge = Callable[[Any, Any], str | None]
 _TRACE_HINTS = {
     "classical": [
-        "On paper, keep the frontier as a list, oldest first, and write each node's parent and score beside it.",
-        "At each step cross out the node you take, skip it if it is stale, and add its children at the end.",
+        "On paper, keep the frontier as a list, oldest first, "
+        "and write each node's parent and score beside it.",
+        "At each step cross out the node you take, skip it if it is stale, "
+        "and add its children at the end.",
         "Click through the picture above. It checks each step as you make it.",
     ],
     "thoughts": [
-        "Only the children of a node that the search went on with are ever made. Ignore the rest of the picture.",
+        "Only the children of a node that the search went on with are ever made. "
+        "Ignore the rest of the picture.",
         "Click through the picture above. It checks each step as you make it.",
     ],
 }
 
 
 class Given:
-    """What one student is given: Markdown, perhaps a picture, and named values that become attributes."""
+    """What one student is given: Markdown, perhaps a picture, and values that become attributes."""
 
     seed = ""
 
     def __init__(self, text: str = "", picture: Any = None, **values: Any) -> None:
-        self.text, self.picture = text, picture
+        self.text = text
+        self.picture = picture
         vars(self).update(values)
 
     @property
     def dice(self) -> Random:
-        """For drawing a check's cases. Each use starts afresh, so a check that is run twice says the same."""
+        """For drawing a check's cases. Each use starts again, so every run has the same cases."""
         return Random(f"{self.seed} cases")
 
 
 class Question:
     is_written = False
 
-    def __init__(self, sheet: Sheet, name: str, points: float, draw: Callable[[Random], Given] | None) -> None:
+    def __init__(
+        self, sheet: Sheet, name: str, points: float, draw: Callable[[Random], Given] | None
+    ) -> None:
         if not isinstance(name, str) or not name.isidentifier():
-            raise BadInput(f"A question is named after the variable or function that answers it; got {name!r}.")
+            rule = "A question is named after the variable or function that answers it"
+            raise BadInput(f"{rule}; got {name!r}.")
         require_between("points", points, 0, 1000)
-        self.sheet, self.name, self.points, self._draw = sheet, name, points, draw
+        self.sheet = sheet
+        self.name = name
+        self.points = points
+        self._draw = draw
         self.judge: Judge | None = None
         self.hints: Sequence[str] = ()
         self.reader: forms.Reader | None = None
         self.asks_for_function = False
-        self.given, self._practised = self.variant(0), 0
+        self.given = self.variant(0)
+        self._practised = 0
 
     def variant(self, number: int) -> Given:
         """Number 0 is the student's own, and the others are for practice."""
         seed = repr((self.sheet.name, self.sheet.graded, self.sheet.student, self.name, number))
         given = self._draw(Random(seed)) if self._draw else Given()
         if not isinstance(given, Given):
-            raise BadInput(f"The draw function of {self.name} must return a Given; it returned {given!r}.")
+            rule = f"The draw function of {self.name} must return a Given"
+            raise BadInput(f"{rule}; it returned {given!r}.")
         given.seed = seed
         return given
 
     def expects(self, form: str | forms.Reader, *details: Any) -> None:
-        """The answer's form, by its name or as a function that reads it. A copy for marks warns of any other."""
+        """State the answer's form, by its name or as a function that reads it.
+
+        A copy for marks warns of an answer in any other form.
+        """
         if not callable(form) and form not in forms.FORMS:
-            raise BadInput(f"A form is a function, or one of {', '.join(forms.FORMS)}; got {form!r}.")
+            names = ", ".join(forms.FORMS)
+            raise BadInput(f"A form is a function, or one of {names}; got {form!r}.")
         reader = form if callable(form) else forms.FORMS[form]
         self.reader = lambda answer: reader(answer, *details)
         self.asks_for_function = form == "function"
 
     def is_scratch(self, value: Any) -> bool:
-        """Whether a value that came after an answer only borrows the answer's name."""
+        """Whether a later value only reuses the answer's name, and is not a new answer."""
         if is_blank(value):
             return True
         try:
@@ -93,7 +110,7 @@ class Question:
         return False
 
     def read(self, answer: Any) -> Any:
-        """The answer as it is understood. Raises an AssertionError that says why, if it cannot be read."""
+        """The answer as it is understood. If it cannot be read, an AssertionError says why."""
         if not self.reader:
             return answer
         if not self.asks_for_function:
@@ -101,12 +118,16 @@ class Question:
         return self.reader(answer)
 
     def check(self, judge: Judge | None = None, hints: Sequence[str] = ()) -> None:
-        """Find the answer by its name, and show the verdict. Under pytest, raise unless it is right."""
-        self.judge, self.hints = judge or self.judge, hints or self.hints
-        self.sheet.report(self, self.mark(self.sheet.answer_to(self.name), self.given))
+        """Find the answer by its name, and show the verdict. Under pytest, raise if not right."""
+        if judge:
+            self.judge = judge
+        if hints:
+            self.hints = hints
+        answer = self.sheet.answer_to(self.name)
+        self.sheet.report(self, self.mark(answer, self.given))
 
     def state_now(self) -> Feedback:
-        """In a copy for marks: what the grader would find, even if the check has not been run since."""
+        """In a copy for marks: what the grader would find, even if the check was not run again."""
         answer = self.sheet.answer_to(self.name)
         if self.name in self.sheet.results and self.is_scratch(answer):
             return self.sheet.results[self.name]
@@ -117,12 +138,18 @@ class Question:
         try:
             if is_blank(answer):
                 raise Blank(self.name)
-            return self._verdict(answer, given) if self.sheet.gives_verdicts else self._receipt(answer)
+            if self.sheet.gives_verdicts:
+                return self._verdict(answer, given)
+            return self._receipt(answer)
         except Blank as stub:
-            return Feedback("blank", f"Fill in `{stub}`, run its cell, and run this one again.", hints)
+            message = f"Fill in `{stub}`, run its cell, and run this one again."
+            return Feedback("blank", message, hints)
         except AssertionError as fault:
-            pictures, mistakes = (fault.pictures, fault.mistakes) if isinstance(fault, Wrong) else ((), ())
-            return Feedback("wrong", str(fault) or "It fails the check.", hints, pictures, mistakes, self._invitation())
+            message = str(fault) or "It fails the check."
+            footnote = self._practice_note()
+            if isinstance(fault, Wrong):
+                return Feedback("wrong", message, hints, fault.pictures, fault.mistakes, footnote)
+            return Feedback("wrong", message, hints, mistakes=(), footnote=footnote)
 
     def another(self) -> Practice:
         """A fresh problem of the same kind, which counts for nothing."""
@@ -138,7 +165,8 @@ class Question:
             display(given.picture)
 
     def _ipython_display_(self) -> None:
-        display(Markdown(f"*{self.points:g} point{'s' * (self.points != 1)}. Your answer is* `{self.name}`."))
+        unit = "point" if self.points == 1 else "points"
+        display(Markdown(f"*{self.points:g} {unit}. Your answer is* `{self.name}`."))
         self.show(self.given, self.name)
 
     def _verdict(self, answer: Any, given: Given) -> Feedback:
@@ -146,14 +174,14 @@ class Question:
             raise BadInput(f"Run the cell that checks {self.name} first, and then this one again.")
         remark = self.judge(answer, given)
         if not isinstance(remark, str | None):
-            raise BadInput(
-                f"The judge of {self.name} returned {remark!r}. It must raise, or assert, on a wrong answer."
-            )
+            rule = "It must raise, or assert, on a wrong answer."
+            raise BadInput(f"The judge of {self.name} returned {remark!r}. {rule}")
         return Feedback("right", remark or "")
 
     def _receipt(self, answer: Any) -> Feedback:
         if is_stub(answer):
-            return Feedback("blank", f"Replace the line `raise NotImplementedError` in `{self.name}` with your code.")
+            stub = "`raise NotImplementedError`"
+            return Feedback("blank", f"Replace the line {stub} in `{self.name}` with your code.")
         try:
             understood = self.read(answer)
         except AssertionError as fault:
@@ -166,10 +194,11 @@ class Question:
             found = f"Your answer is {quoted(understood)}"
         return Feedback("recorded", f"{found}. It will be marked after you hand in.")
 
-    def _invitation(self) -> str:
+    def _practice_note(self) -> str:
         if not self._draw or not self.sheet.has_tutor:
             return ""
-        return f'For a fresh problem to practise on, run `sheet.another("{self.name}")` in a new cell.'
+        command = f'sheet.another("{self.name}")'
+        return f"For a fresh problem to practise on, run `{command}` in a new cell."
 
 
 class TraceQuestion(Question):
@@ -181,11 +210,12 @@ class TraceQuestion(Question):
 
     def show(self, given: Any, answer_name: str) -> None:
         super().show(given, answer_name)
-        display(Trace(given.run, given.run.root.g is None, answer_name, tutor=self.sheet.has_tutor))
+        is_thoughts = given.run.root.g is None
+        display(Trace(given.run, is_thoughts, answer_name, tutor=self.sheet.has_tutor))
 
 
 class WrittenQuestion(Question):
-    """A person marks it. A student working alone gets the rubric once they have written something."""
+    """A person marks it. A student working alone gets the rubric after writing something."""
 
     is_written = True
     rubric: Sequence[str] = ()
@@ -193,49 +223,66 @@ class WrittenQuestion(Question):
     def read(self, answer: Any) -> str:
         return forms.text(answer)
 
-    def check(self, rubric: Sequence[str] = (), hints: Sequence[str] = ()) -> None:  # type: ignore[override]
+    def check(  # type: ignore[override]
+        self, rubric: Sequence[str] = (), hints: Sequence[str] = ()
+    ) -> None:
         self.rubric = rubric
         super().check(hints=hints)
 
     def _verdict(self, answer: Any, given: Given) -> Feedback:
         self.read(answer)
         points = [f"☐ {point}" for point in self.rubric]
-        return Feedback("recorded", "\n".join(["No program can mark this one. A full answer:", *points]))
+        lines = ["No program can mark this one. A full answer:", *points]
+        return Feedback("recorded", "\n".join(lines))
 
 
 class Practice:
     def __init__(self, question: Question, given: Given) -> None:
-        self.question, self.given = question, given
+        self.question = question
+        self.given = given
         question.sheet.practice = self
 
     def check(self, answer: Any) -> None:
         display(self.question.mark(answer, self.given))
 
     def _ipython_display_(self) -> None:
-        display(Markdown("*Practice only. To check an answer, run* `sheet.practice.check(your answer)`."))
+        note = "*Practice only. To check an answer, run* `sheet.practice.check(your answer)`."
+        display(Markdown(note))
         self.question.show(self.given, "")
 
 
 def is_blank(answer: Any) -> bool:
     if isinstance(answer, dict) and answer:
         return all(map(is_blank, answer.values()))
-    return answer is None or answer is ... or (isinstance(answer, str) and answer.strip() in ("", "..."))
+    if isinstance(answer, str):
+        return answer.strip() in ("", "...")
+    return answer is None or answer is ...
 
 
 def _given_run(run: Run) -> Given:
     if run.root.g is None:
-        setting = f"$b = {run.settings['b']}$" if "b" in run.settings else f"$v_{{th}} = {run.settings['v_th']}$"
-        return Given(f"{setting}. Of two nodes that tie, the older is drawn higher.", run=run, problem=run.problem)
-    h = run.heuristic and {state: run.heuristic(state) for state in run.problem.graph}
+        if "b" in run.settings:
+            setting = f"$b = {run.settings['b']}$"
+        else:
+            setting = f"$v_{{th}} = {run.settings['v_th']}$"
+        text = f"{setting}. Of two nodes that tie, the older is drawn higher."
+        return Given(text, run=run, problem=run.problem)
+    h = None
+    if run.heuristic:
+        h = {state: run.heuristic(state) for state in run.problem.graph}
     return Given(edge_list(run.problem), run=run, problem=run.problem, h=h)
 
 
 def edge_list(problem: GraphProblem) -> str:
     """The graph in words, for anyone who cannot see its picture or doubts an arrow."""
     graph = problem.graph
-    lists = [
-        f"**{u}** → " + ", ".join(f"{v} ({edge['weight']})" if edge else str(v) for v, edge in graph[u].items())
-        for u in graph
-        if graph[u]
-    ]
-    return "Children, in order: " + "; ".join(lists) + "."
+    lists = []
+    for state in graph:
+        children = [_child_in_words(child, edge) for child, edge in graph[state].items()]
+        if children:
+            lists.append(f"**{state}** → {', '.join(children)}")
+    return f"Children, in order: {'; '.join(lists)}."
+
+
+def _child_in_words(child: Any, edge: dict[str, Any]) -> str:
+    return f"{child} ({edge['weight']})" if edge else str(child)

@@ -8,11 +8,12 @@ from typing import Any
 import nbformat
 
 from tot_lab.course.handout import CHECK_COMMENT, GRADED_NOTICE, UNWRITTEN, student_source
-from tot_lab.course.master import Master, read_master
+from tot_lab.course.master import Cell, Master, read_master
 from tot_lab.errors import BadInput
 from tot_lab.overwriting import digest, require_replaceable, write_whole
 
-KERNEL = {"kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}}
+_KERNEL_SPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+KERNEL = {"kernelspec": _KERNEL_SPEC}
 _PROGRESS = "sheet.progress()"
 
 
@@ -34,26 +35,39 @@ def student_copy(master: Master, graded: str = "") -> Any:
         if not source:
             continue
         if cell.node.cell_type == "code":
-            node = nbformat.v4.new_code_cell(source)
-            if cell.declares or (cell.checks and not graded and source.count("\n") > 1):
-                node.metadata["jupyter"] = {"source_hidden": True}  # a judge can give the answer away
+            cells.append(_code_cell(cell, source, graded))
         else:
-            node = nbformat.v4.new_markdown_cell(source)
-            pictures = {name: data for name, data in cell.node.attachments.items() if name in source}
-            if pictures:
-                node["attachments"] = pictures
-        cells.append(node)
+            cells.append(_markdown_cell(cell, source))
     code = [node.source for node in cells if node.cell_type == "code"]
     if graded and _PROGRESS not in code[-1]:
-        cells.append(nbformat.v4.new_code_cell(f"# Run this cell before you hand in.\n{_PROGRESS}"))
+        last_source = f"# Run this cell before you hand in.\n{_PROGRESS}"
+        cells.append(nbformat.v4.new_code_cell(last_source))
     for number, node in enumerate(cells, start=1):
         node.id = f"cell-{number}"
-    metadata = KERNEL | {"language_info": {"name": "python"}, "tot_lab": {"released": _digest_of(cells)}}
+    stamp = {"released": _digest_of(cells)}
+    metadata = KERNEL | {"language_info": {"name": "python"}, "tot_lab": stamp}
     return nbformat.v4.new_notebook(cells=cells, metadata=metadata)
 
 
+def _code_cell(cell: Cell, source: str, graded: str) -> Any:
+    node = nbformat.v4.new_code_cell(source)
+    holds_a_judge = cell.checks and not graded and source.count("\n") > 1
+    if cell.declares or holds_a_judge:
+        node.metadata["jupyter"] = {"source_hidden": True}  # a judge can give the answer away
+    return node
+
+
+def _markdown_cell(cell: Cell, source: str) -> Any:
+    node = nbformat.v4.new_markdown_cell(source)
+    pictures = {name: data for name, data in cell.node.attachments.items() if name in source}
+    if pictures:
+        node["attachments"] = pictures
+    return node
+
+
 def _digest_of(cells: list[Any]) -> str:
-    return digest(json.dumps(["".join(cell["source"]) for cell in cells]).encode())
+    sources = ["".join(cell["source"]) for cell in cells]
+    return digest(json.dumps(sources).encode())
 
 
 def _is_untouched_copy(content: bytes, master: Master) -> bool:
@@ -68,8 +82,9 @@ def _is_untouched_copy(content: bytes, master: Master) -> bool:
 
 
 def _is_untouched_without_stamp(cells: list[Any], master: Master) -> bool:
-    """A copy of the first release: its own cell ids, no id typed, nothing run, and every answer a stub."""
-    if [cell.get("id") for cell in cells] != [f"cell-{number}" for number in range(1, len(cells) + 1)]:
+    """A copy from the first release: its own cell ids, no id typed, nothing run, and only stubs."""
+    released_ids = [f"cell-{number}" for number in range(1, len(cells) + 1)]
+    if [cell.get("id") for cell in cells] != released_ids:
         return False
     if any(cell.get("execution_count") for cell in cells):
         return False
@@ -80,7 +95,9 @@ def _is_untouched_without_stamp(cells: list[Any], master: Master) -> bool:
     def is_unanswered(name: str) -> bool:
         bare_stub = rf'{name} = (\.\.\.|"""\n\n""")  #.*|def {name}\(.*\n +{UNWRITTEN}'
         answers = [source for source in code if re.search(rf"^(def )?{name}\b", source, re.M)]
-        return bool(answers) and all(source in stubs or re.fullmatch(bare_stub, source) for source in answers)
+        if not answers:
+            return False
+        return all(source in stubs or re.fullmatch(bare_stub, source) for source in answers)
 
     has_no_id = any(re.search(r'^student_id = "practice"', source, re.M) for source in code)
     return has_no_id and bool(names) and all(map(is_unanswered, names))

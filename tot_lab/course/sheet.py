@@ -14,33 +14,50 @@ from tot_lab.course.progress import Progress, hand_in_list, points_so_far
 from tot_lab.course.questions import Given, Practice, Question, TraceQuestion, WrittenQuestion
 from tot_lab.errors import BadInput
 
-FORMAT_VERSION = 1  # of masters and students' notebooks: their calls, their markers and the variants that ids draw
+# Of masters and students' notebooks: their calls, their markers and the variants that ids draw.
+FORMAT_VERSION = 1
 DEFAULT_ID = "practice"
 AnyQuestion = TypeVar("AnyQuestion", bound=Question)
 
 
 def plain_id(student_id: Any) -> str:
     """Case and spaces make no difference."""
-    typed = "" if student_id is None or student_id is ... else str(student_id)
-    kept = (c for c in unicodedata.normalize("NFKC", typed).casefold() if unicodedata.category(c)[0] not in "ZC")
-    return "".join(kept) or DEFAULT_ID
+    if student_id is None or student_id is ...:
+        return DEFAULT_ID
+    text = unicodedata.normalize("NFKC", str(student_id)).casefold()
+    return "".join(filter(_is_visible, text)) or DEFAULT_ID
+
+
+def _is_visible(character: str) -> bool:
+    """Unicode's categories Z and C are the spaces and the control characters."""
+    return not unicodedata.category(character).startswith(("Z", "C"))
 
 
 class Sheet:
-    """`graded` names an assignment: it has variants of its own, and no tutor, hints or verdicts."""
+    """`graded` names an assignment. It has its own variants, and no tutor, hints or verdicts."""
 
     practice: Practice
 
-    def __init__(self, name: str, student_id: Any = DEFAULT_ID, *, graded: str = "", version: int = 1) -> None:
+    def __init__(
+        self, name: str, student_id: Any = DEFAULT_ID, *, graded: str = "", version: int = 1
+    ) -> None:
         if version != FORMAT_VERSION:
-            raise BadInput(f"This set has format version {version!r}; this tot-lab reads {FORMAT_VERSION}. Upgrade it.")
-        self.name, self.student, self.graded = name, plain_id(student_id), plain_id(graded) * bool(graded)
-        self.has_tutor = self.gives_verdicts = not graded
+            raise BadInput(
+                f"This set has format version {version!r}; this tot-lab reads {FORMAT_VERSION}. "
+                "Upgrade it."
+            )
+        self.name = name
+        self.student = plain_id(student_id)
+        self.graded = plain_id(graded) if graded else ""
+        self.has_tutor = not graded
+        self.gives_verdicts = not graded
         self.questions: dict[str, Question] = {}
         self.results: dict[str, Feedback] = {}
         self._notebook = sys._getframe(1).f_globals
 
-    def question(self, name: str, points: float = 1, draw: Callable[[Random], Given] | None = None) -> Question:
+    def question(
+        self, name: str, points: float = 1, draw: Callable[[Random], Given] | None = None
+    ) -> Question:
         """`draw` makes a student's variant from their dice."""
         return self._add(Question(self, name, points, draw))
 
@@ -48,18 +65,24 @@ class Sheet:
         """A hand-trace on a random problem, with its picture, tutor and hints."""
         return self._add(TraceQuestion(self, name, points, kind))
 
-    def written(self, name: str, points: float = 1, draw: Callable[[Random], Given] | None = None) -> WrittenQuestion:
+    def written(
+        self, name: str, points: float = 1, draw: Callable[[Random], Given] | None = None
+    ) -> WrittenQuestion:
         return self._add(WrittenQuestion(self, name, points, draw))
 
     def another(self, name: str) -> Practice:
         """A fresh problem like the question of this name."""
         if name not in self.questions:
-            raise BadInput(f"There is no question {name!r}. Choose from {', '.join(self.questions)}.")
+            names = ", ".join(self.questions)
+            raise BadInput(f"There is no question {name!r}. Choose from {names}.")
         return self.questions[name].another()
 
     def passed(self, *names: str) -> bool:
-        """Whether each of these was right at its last check, or in a copy for marks was recorded."""
-        return all(name in self.results and self.results[name].outcome in ("right", "recorded") for name in names)
+        """Whether each was right at its last check or, in a copy for marks, was recorded."""
+        for name in names:
+            if name not in self.results or self.results[name].outcome not in ("right", "recorded"):
+                return False
+        return True
 
     def progress(self) -> Progress:
         if not self.graded:
@@ -79,7 +102,8 @@ class Sheet:
     def _id_fault(self, typed_id: str) -> str:
         if self.student == DEFAULT_ID:
             return (
-                "Your id is missing. Type it in the first code cell, and run all the cells. Your problems will change."
+                "Your id is missing. Type it in the first code cell, and run all the cells. "
+                "Your problems will change."
             )
         if typed_id != self.student:
             return "Your id has changed. Run all the cells again. Your problems will change."
@@ -92,11 +116,12 @@ class Sheet:
     def __repr__(self) -> str:
         whose = f"{self.name}, for the id {self.student!r}"
         if self.graded and self.student == DEFAULT_ID:
-            return f"{whose}. This assignment counts: type your own id above, then run all the cells again."
+            advice = "type your own id above, then run all the cells again"
+            return f"{whose}. This assignment counts: {advice}."
         return f"{whose}. If you change the id, run all the cells again."
 
 
 def _under_pytest() -> bool:
-    """In pytest's own process, or in a kernel that nbval started. A JupyterLab that a test opened is neither."""
+    """In pytest's own process, or in nbval's kernel. A JupyterLab that a test opened is neither."""
     test = os.environ.get("PYTEST_CURRENT_TEST", "")
     return ".ipynb::" in test or bool(test and "pytest" in sys.modules)

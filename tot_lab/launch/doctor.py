@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 from tot_lab.course.start import FIRST_LESSON, material
 
 REINSTALL = "In the project's folder, run: python -m pip install --force-reinstall -e ."
+_UPGRADE_GRAPHVIZ = "Run: python -m pip install --upgrade 'pygraphviz>=2'"
+_INSTALL_KERNEL = "Run: python -m ipykernel install --sys-prefix"
 _LIBRARIES = "jupyterlab ipywidgets anywidget networkx matplotlib pandas scipy pooch nbval openai"
 
 
@@ -21,9 +23,9 @@ class Finding(NamedTuple):
 def examine() -> Iterator[Finding]:
     checks: list[tuple[str, Callable[[], None], str]] = [
         ("the libraries load", _libraries, REINSTALL),
-        ("Graphviz lays out a tree", _drawing, "Run: python -m pip install --upgrade 'pygraphviz>=2'"),
+        ("Graphviz lays out a tree", _drawing, _UPGRADE_GRAPHVIZ),
         ("JupyterLab has the widget extensions", _extensions, REINSTALL),
-        ("the python3 kernel is this Python", _kernel, "Run: python -m ipykernel install --sys-prefix"),
+        ("the python3 kernel is this Python", _kernel, _INSTALL_KERNEL),
         ("the lessons are there", _lessons, REINSTALL),
     ]
     for claim, check, fix in checks:
@@ -59,8 +61,10 @@ def _kernel() -> None:
     from jupyter_client.kernelspec import get_kernel_spec
 
     python = get_kernel_spec("python3").argv[0]
-    # Jupyter reads a bare "python" as the Python that it runs in.
-    if Path(python).name != python and Path(shutil.which(python) or python).parent != Path(sys.executable).parent:
+    if Path(python).name == python:
+        return  # Jupyter reads a bare "python" as the Python that it runs in
+    program = Path(shutil.which(python) or python)
+    if program.parent != Path(sys.executable).parent:
         raise LookupError(f"it runs {python}")
 
 
@@ -73,7 +77,9 @@ def _paper_logs() -> Finding:
     try:
         from tot_lab.experiments.paper_files import HOW_TO_GET, LOGS, find_log
     except ImportError:
-        return Finding("note", "the paper's GPT-4 logs cannot be looked for until the libraries load")
+        remark = "the paper's GPT-4 logs cannot be looked for until the libraries load"
+        return Finding("note", remark)
     if all(map(find_log, LOGS)):
         return Finding("ok", "the paper's GPT-4 logs are here")
-    return Finding("note", f"the paper's GPT-4 logs are not here; the lessons run without them. {HOW_TO_GET}")
+    remark = f"the paper's GPT-4 logs are not here; the lessons run without them. {HOW_TO_GET}"
+    return Finding("note", remark)

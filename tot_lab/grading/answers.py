@@ -1,9 +1,10 @@
-"""A student's answers, as a check gets them: a value, or a function that stays in the student's process."""
+"""A student's answers, as a check gets them: a value, or a function in the student's process."""
 
 import re
 import time
 from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import partial
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -14,7 +15,7 @@ from tot_lab.grading.choosing import Page, attempts, with_experiments_first
 from tot_lab.grading.first_run import run_notebook
 from tot_lab.grading.job import Job
 from tot_lab.grading.sandbox import Sandbox
-from tot_lab.grading.steps import Step
+from tot_lab.grading.steps import Step, names_bound_in
 from tot_lab.grading.student import Lost, StudentProcess
 from tot_lab.grading.surroundings import Surroundings
 from tot_lab.grading.wire import FunctionSeen, Opaque, Unsendable
@@ -24,7 +25,8 @@ class Answers:
     def __init__(self, job: Job, sandbox: Sandbox) -> None:
         self._page = Page(job.cells)
         self.record, self._process = run_notebook(job, sandbox, self._page)
-        self.choices: dict[str, str] = {}  # by answer: how it was chosen, where a person might choose otherwise
+        # By answer: how it was chosen, where a person might choose differently.
+        self.choices: dict[str, str] = {}
         self._job = job
         self._sandbox = sandbox
         self._given_by: dict[str, Step] = {}
@@ -35,8 +37,9 @@ class Answers:
         """This starts the time that the check's calls have."""
         name = question.name
         self._seconds_left = self._job.limits.seconds_per_check
-        steps = attempts(name, self.record.steps, self._page, lambda *values: _is_scratch(question, *values))
-        steps = with_experiments_first(name, steps, self.record.steps, self._page, self._job.answers)
+        all_steps = self.record.steps
+        steps = attempts(name, all_steps, self._page, partial(_is_scratch, question))
+        steps = with_experiments_first(name, steps, all_steps, self._page, self._job.answers)
         if not steps:
             return None
         self._given_by[name] = steps[-1]
@@ -54,13 +57,14 @@ class Answers:
 
     def near_miss(self, name: str) -> str:
         """A name of the student's that may be this one, misspelt."""
-        own = {each for step in self.record.steps for each in step.binds}
-        others = {each.lower(): each for each in own - set(self._job.answers) - set(self.record.given_names)}
+        unexpected = names_bound_in(self.record.steps)
+        unexpected = unexpected - set(self._job.answers) - set(self.record.given_names)
+        others = {each.lower(): each for each in unexpected}
         close = get_close_matches(name.lower(), others, n=1, cutoff=0.85)
         return others[close[0]] if close else ""
 
     def fault_in_defining(self, name: str) -> tuple[str, str]:
-        """Why the cell that was to define this name did not, and its source. Both are empty if there is none."""
+        """Why the cell meant to define this name did not, and its source. Empty if none failed."""
         if name in self._job.syntax_errors:
             told, source = self._job.syntax_errors[name]
             return told, source
@@ -81,8 +85,10 @@ class Answers:
             kind, value = self._process.ask(("call", name, *details), self._seconds_left)
         except Lost as how:
             self.record.ran_out_of_time |= how.was_late
-            told = f"took over {self._job.limits.seconds_per_check:g} s on this check" if how.was_late else how
-            raise Wrong(f"Your answer {told}.") from None
+            if how.was_late:
+                seconds = self._job.limits.seconds_per_check
+                raise Wrong(f"Your answer took over {seconds:g} s on this check.") from None
+            raise Wrong(f"Your answer {how}.") from None
         finally:
             self._seconds_left -= time.monotonic() - began
         if kind == "blank":
@@ -96,19 +102,23 @@ class Answers:
 
     def _note_rivals(self, name: str, steps: list[Step]) -> None:
         judged = steps[-1]
-        replaced = [
-            step for step, following in pairwise(steps) if name in following.binds or name not in following.edits
-        ]
         is_function = isinstance(judged.answers[name], FunctionSeen)
-        rivals = [step for step in replaced if is_function or step.answers[name] != judged.answers[name]]
-        others = [str(cell) for cell in sorted({step.cell for step in rivals} - {judged.cell})]
+        rival_cells = set()
+        for step, following in pairwise(steps):
+            was_replaced = name in following.binds or name not in following.edits
+            if was_replaced and (is_function or step.answers[name] != judged.answers[name]):
+                rival_cells.add(step.cell)
+        others = " or ".join(map(str, sorted(rival_cells - {judged.cell})))
         if others:
-            self.choices[name] = f"`{name}` was taken from cell {judged.cell}, and not from cell {' or '.join(others)}."
+            note = f"`{name}` was taken from cell {judged.cell}, and not from cell {others}."
+            self.choices[name] = note
 
     def _steps_for(self, name: str) -> list[Step]:
-        surroundings = Surroundings(name, self._given_by, self._job.answers, self.record, self._page)
+        answers = self._job.answers
+        surroundings = Surroundings(name, self._given_by, answers, self.record, self._page)
         for helper in surroundings.rival_definitions():
-            self.choices.setdefault(name, f"`{name}` was checked with the last of the definitions of `{helper}`.")
+            note = f"`{name}` was checked with the last of the definitions of `{helper}`."
+            self.choices.setdefault(name, note)
         return surroundings.steps if surroundings.differs_from_the_end() else self.record.steps
 
     def _bring_about(self, steps: list[Step]) -> None:
@@ -118,8 +128,10 @@ class Answers:
         self._process.end()
         self._steps_run = steps
         self._process = StudentProcess(self._job, self._sandbox)
-        for (number, _), of_one_cell in groupby(steps, key=lambda step: (step.cell, step.is_second_try)):
-            request = ("replay", self._page.cells[number].source, [step.place for step in of_one_cell])
+        by_cell = groupby(steps, key=lambda step: (step.cell, step.is_second_try))
+        for (number, _), of_one_cell in by_cell:
+            places = [step.place for step in of_one_cell]
+            request = ("replay", self._page.cells[number].source, places)
             self._process.ask(request, self._job.limits.timeout)
 
 

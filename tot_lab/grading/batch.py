@@ -1,4 +1,4 @@
-"""Grade some submissions against a master: choose each one's variant, run what is new, and flag odd ids."""
+"""Grade submissions against a master: choose each variant, run what is new, and flag odd ids."""
 
 import os
 import sys
@@ -30,7 +30,13 @@ tqdm.monitor_interval = 0  # its thread would be copied into each fork
 
 class Batch:
     def __init__(
-        self, master: Path, store: Path, graded: str, timeout: float, hidden: Sequence[Path], megabytes: int = MEGABYTES
+        self,
+        master: Path,
+        store: Path,
+        graded: str,
+        timeout: float,
+        hidden: Sequence[Path],
+        megabytes: int = MEGABYTES,
     ) -> None:
         require_between("--timeout", timeout, 0.1, 3600)
         self.master_path = master
@@ -60,7 +66,10 @@ class Batch:
         self._engine.warm_up(runners)
         _, result = next(self._engine.run({name: lambda: job}, 1))
         if not result:
-            raise BadInput(f"{self.master_path} does not run. To see why: pytest --nbval-lax {self.master_path}")
+            raise BadInput(
+                f"{self.master_path} does not run. "
+                f"To see why: pytest --nbval-lax {self.master_path}"
+            )
         for item in self.master.items:
             verdict = result.verdicts.get(item.name, Verdict())
             if verdict.outcome not in ("right", "recorded"):
@@ -70,21 +79,33 @@ class Batch:
         return result.verdicts
 
     def grade(self, submissions: Sequence[Submission], at_once: int = 1) -> list[Grade]:
-        makers = [partial(self._exam.job, s.work, id_) for s in submissions if s.work for id_ in _ids(s, s.work)]
-        by_name: dict[Path, Maker] = {self.store.name_for(make()): make for make in makers}
-        new = {name: make for name, make in by_name.items() if not self.store.has(name)}
+        new = self._new_jobs(submissions)
         self.newly_graded = len(new)
-        self._run({name: new[name] for name in new if not self.store.ran_out_of_time(name)}, at_once, "Grading")
-        self._run({name: new[name] for name in new if self.store.ran_out_of_time(name)}, 1, "Out of time; again, alone")
+        not_late = {name: new[name] for name in new if not self.store.ran_out_of_time(name)}
+        self._run(not_late, at_once, "Grading")
+        late = {name: new[name] for name in new if self.store.ran_out_of_time(name)}
+        self._run(late, 1, "Out of time; again, alone")
         _flag_shared_ids(submissions)
         return [self._grade(submission) for submission in submissions]
+
+    def _new_jobs(self, submissions: Sequence[Submission]) -> dict[Path, Maker]:
+        """Those that have no stored result, by the name that the result will have."""
+        makers: dict[Path, Maker] = {}
+        for submission in submissions:
+            if not submission.work:
+                continue
+            for student_id in _ids(submission, submission.work):
+                make = partial(self._exam.job, submission.work, student_id)
+                makers[self.store.name_for(make())] = make
+        return {name: make for name, make in makers.items() if not self.store.has(name)}
 
     def _run(self, makers: Mapping[Path, Maker], at_once: int, title: str) -> None:
         endings = self._engine.run(makers, at_once)
         interval = 0.1 if sys.stderr.isatty() else 5
-        for name, result in tqdm(
+        progress = tqdm(
             endings, title, len(makers), unit="notebook", disable=not makers, mininterval=interval
-        ):
+        )
+        for name, result in progress:
             if result:
                 self.store.save(name, result)
 
@@ -105,19 +126,33 @@ class Batch:
         grade.doubts += work.doubts + result.doubts
         if len(ids) > 1 and files[1]:
             would = Result.load(files[1]).score
-            grade.notes.append(f"Graded for the id {ids[0]!r}. The typed id, {ids[1]!r}, would have earned {would:g}.")
+            grade.notes.append(
+                f"Graded for the id {ids[0]!r}. "
+                f"The typed id, {ids[1]!r}, would have earned {would:g}."
+            )
         elif work.typed_id is None:
             grade.notes.append(f"No id is typed in the notebook, so it was graded for {ids[0]!r}.")
         if work.graded is not None and plain_id(work.graded) != plain_id(self.graded):
-            made, used = (f"--graded {name}" if name else "practice" for name in (work.graded[:60], self.graded))
-            submission.flags.append(f"This copy was released for {made} and is graded for {used}: other problems.")
+            made = _kind_of_copy(work.graded[:60])
+            used = _kind_of_copy(self.graded)
+            submission.flags.append(
+                f"This copy was released for {made} and is graded for {used}: other problems."
+            )
         return grade
 
 
 def runner_count(jobs: int, notebooks: int) -> int:
     """`jobs` of 0 means one for each core, up to 8."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(jobs or min(cores, 8), notebooks))
+    if hasattr(os, "sched_getaffinity"):
+        cores = len(os.sched_getaffinity(0))
+    else:
+        cores = os.cpu_count() or 1
+    wanted = jobs or min(cores, 8)
+    return max(1, min(wanted, notebooks))
+
+
+def _kind_of_copy(graded: str) -> str:
+    return f"--graded {graded}" if graded else "practice"
 
 
 def _ids(submission: Submission, work: Work) -> list[str]:

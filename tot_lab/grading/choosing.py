@@ -1,4 +1,7 @@
-"""Which of the values that an answer's name has held is the answer? Nothing here knows which is right."""
+"""Which of the values that an answer's name has held is the answer?
+
+Nothing here knows which value is right.
+"""
 
 import math
 from collections import defaultdict
@@ -18,7 +21,8 @@ class Page:
     def __init__(self, cells: Sequence[StudentCell]) -> None:
         self.cells = {cell.number: cell for cell in cells}
         self._turns = {cell.number: cell.turn for cell in cells if cell.turn is not None}
-        if len(set(self._turns.values())) < len(self._turns):  # the kernel was restarted, so turns say nothing
+        # If two cells have the same turn, the kernel was restarted, and turns say nothing.
+        if len(set(self._turns.values())) < len(self._turns):
             self._turns = {}
         self._checks: dict[str, list[int]] = defaultdict(list)
         for cell in cells:
@@ -27,7 +31,9 @@ class Page:
 
     def ran_before(self, first: int, second: int) -> bool:
         """False if that is not known."""
-        return first in self._turns and second in self._turns and self._turns[first] < self._turns[second]
+        if first not in self._turns or second not in self._turns:
+            return False
+        return self._turns[first] < self._turns[second]
 
     def in_order_of_turns(self) -> list[StudentCell]:
         """Those that were never run come last."""
@@ -44,10 +50,13 @@ class Page:
         return bool(checks) and all(self.ran_before(check, number) for check in checks)
 
     def is_seen_by_check(self, number: int, name: str) -> bool:
-        return any(number <= check for check in self._checks[name]) or self.ran_before_check(number, name)
+        is_above_a_check = any(number <= check for check in self._checks[name])
+        return is_above_a_check or self.ran_before_check(number, name)
 
 
-def attempts(name: str, steps: Sequence[Step], page: Page, is_scratch: Callable[[Any, Any], bool]) -> list[Step]:
+def attempts(
+    name: str, steps: Sequence[Step], page: Page, is_scratch: Callable[[Any, Any], bool]
+) -> list[Step]:
     """The steps that were meant to give this answer. The last one counts.
 
     `is_scratch` takes a value and the answer before it.
@@ -60,43 +69,57 @@ def attempts(name: str, steps: Sequence[Step], page: Page, is_scratch: Callable[
         if is_blank(value):
             continue
         earlier = chosen[-1].answers[name] if chosen else value
-        was_checked = page.is_seen_by_check(step.cell, name) and not page.ran_after_check(step.cell, name)
+        is_seen = page.is_seen_by_check(step.cell, name)
+        was_checked = is_seen and not page.ran_after_check(step.cell, name)
         is_a_slip = was_checked and _is_of_a_kind(value, earlier)
-        if not chosen or is_a_slip or not is_scratch(value, earlier) or is_scratch(earlier, earlier):
-            chosen.append(step)
+        may_be_scratch = bool(chosen) and not is_a_slip
+        if may_be_scratch and is_scratch(value, earlier) and not is_scratch(earlier, earlier):
+            continue  # scratch work does not replace a real answer
+        chosen.append(step)
     return _with_the_last_checked_last(name, chosen, page)
 
 
 def with_experiments_first(
     name: str, chosen: list[Step], steps: Sequence[Step], page: Page, variables: Mapping[str, str]
 ) -> list[Step]:
-    """An unchecked `bfs_order = my_bfs(problem)` tries out another answer, and does not replace this one.
+    """An unchecked `bfs_order = my_bfs(problem)` tries out another answer, and replaces nothing.
 
     `variables` has the variable of each answer's question.
     """
-    functions = {answer for step in steps for answer in step.tools & variables.keys()}
+    functions: set[str] = set()
+    for step in steps:
+        functions |= step.tools & variables.keys()
     other_questions = set(variables.values()) - {variables[name]}
 
     def is_experiment(step: Step) -> bool:
-        if name in functions or step.cell == chosen[0].cell or page.is_seen_by_check(step.cell, name):
+        if name in functions or step.cell == chosen[0].cell:
+            return False
+        if page.is_seen_by_check(step.cell, name):
             return False
         cell = [each for each in steps if each.cell == step.cell]
-        users = [each for each in cell if each.place > step.place and name in each.reads and not each.tools]
         used = needs(step.reads, cell[: cell.index(step)])
-        is_of_another_problem = bool(used & other_questions) and variables[name] not in used
-        return is_of_another_problem or bool(used & functions) or any(each.reads & functions for each in users)
+        is_of_another_problem = used & other_questions and variables[name] not in used
+        if is_of_another_problem or used & functions:
+            return True
+        later = [each for each in cell if each.place > step.place and not each.tools]
+        return any(name in each.reads and each.reads & functions for each in later)
 
     return sorted(chosen, key=lambda step: not is_experiment(step))
 
 
 def _is_of_a_kind(value: Any, earlier: Any) -> bool:
     """Any answer may be typed as text."""
+    if isinstance(value, str):
+        return True
     kinds = (Real, Collection, FunctionSeen)
-    return isinstance(value, str) or any(isinstance(value, kind) and isinstance(earlier, kind) for kind in kinds)
+    return any(isinstance(value, kind) and isinstance(earlier, kind) for kind in kinds)
 
 
 def _givings(name: str, sightings: Sequence[Step], page: Page) -> list[Step]:
-    """`for strategy in ...` gives no answer. Nor does a later `order.pop()`, unless a check saw its effect."""
+    """The steps that give the answer a value.
+
+    `for strategy in ...` does not. Nor does a later `order.pop()`, unless a check saw its effect.
+    """
     givings = []
     binding = None
     for step in sightings:
@@ -104,20 +127,27 @@ def _givings(name: str, sightings: Sequence[Step], page: Page) -> list[Step]:
             binding = step
         if binding is None or name in binding.borrows:
             continue
-        is_next_to_it = step.cell == binding.cell + 1 and not page.is_seen_by_check(binding.cell, name)
-        if name in step.writes or step.cell == binding.cell or is_next_to_it or page.is_seen_by_check(step.cell, name):
+        is_same_cell = step.cell == binding.cell
+        is_next_cell = step.cell == binding.cell + 1
+        is_near = is_same_cell or (is_next_cell and not page.is_seen_by_check(binding.cell, name))
+        if name in step.writes or is_near or page.is_seen_by_check(step.cell, name):
             givings.append(step)
     return givings
 
 
 def _without_drafts(givings: list[Step], page: Page) -> list[Step]:
-    """A cell that works only at a second try counts if it worked for the student, or if no other gives the answer."""
+    """Leave out a cell that works only at a second try.
+
+    It is kept if it worked for the student, or if no other cell gives the answer.
+    """
     cells_that_worked = {step.cell for step in givings if not step.is_second_try}
-    return [
-        step
-        for step in givings
-        if not step.is_second_try or not cells_that_worked - {step.cell} or page.ran_well(step.cell)
-    ]
+    kept = []
+    for step in givings:
+        has_rival = bool(cells_that_worked - {step.cell})
+        is_draft = step.is_second_try and has_rival and not page.ran_well(step.cell)
+        if not is_draft:
+            kept.append(step)
+    return kept
 
 
 def _with_the_last_checked_last(name: str, chosen: list[Step], page: Page) -> list[Step]:

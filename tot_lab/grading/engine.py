@@ -1,4 +1,4 @@
-"""Share jobs out among a few runners."""
+"""Share jobs out among a few kernel runners."""
 
 import errno
 import shutil
@@ -25,7 +25,9 @@ class Engine:
         while len(self._idle) < runners:
             self._idle.append(KernelRunner(self._exam))
 
-    def run(self, makers: Mapping[Path, Maker], at_once: int) -> Iterator[tuple[Path, Result | None]]:
+    def run(
+        self, makers: Mapping[Path, Maker], at_once: int
+    ) -> Iterator[tuple[Path, Result | None]]:
         """Yields as each job ends, with None for one that could not be finished."""
         waiting = deque(makers)
         failed_once: set[Path] = set()

@@ -1,4 +1,4 @@
-"""Match submissions to the class list: who each is from, what their real id is, and who is absent."""
+"""Match submissions to the class list: who each is from, their real id, and who is absent."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ Index = dict[str, set[int]]
 
 
 def enrol(submissions: list[Submission], people: list[Person]) -> tuple[list[Submission], str]:
-    """A submission for each person and each stranger, and which of the roster's columns holds the real ids."""
+    """A submission for each person and each stranger, and the roster's column of real ids."""
     index = index_of(people)
     enrolled = [Submission("", person=person) for person in people]
     strangers = []
@@ -21,7 +21,8 @@ def enrol(submissions: list[Submission], people: list[Person]) -> tuple[list[Sub
             _hand_over(submission, enrolled[place])
         if submission.team and len(places) < len(submission.participants):
             found = {enrolled[place].person["moodle"] for place in places}
-            submission.participants = [each for each in submission.participants if each.number not in found]
+            not_found = [each for each in submission.participants if each.number not in found]
+            submission.participants = not_found
             strangers.append(submission)
         elif not places:
             strangers.append(submission)
@@ -29,7 +30,9 @@ def enrol(submissions: list[Submission], people: list[Person]) -> tuple[list[Sub
     part = id_part(enrolled)
     for each in enrolled:
         each.real_id = _real_id(each, part)
-        each.student = each.person.get(part) or each.real_id or f"Participant_{each.person['moodle']}"
+        each.student = each.person.get(part) or each.real_id
+        if not each.student:
+            each.student = f"Participant_{each.person['moodle']}"
     _give_each_team_one_id(enrolled)
     taken: set[str] = set()
     for number, each in enumerate([*enrolled, *strangers], start=1):
@@ -40,7 +43,10 @@ def enrol(submissions: list[Submission], people: list[Person]) -> tuple[list[Sub
 
 
 def id_part(enrolled: Sequence[Submission]) -> str:
-    """Which part of a person is their real id: the one that most students typed. It is empty for an anonymous class."""
+    """Which part of a person is their real id: the one that most students typed.
+
+    It is empty for an anonymous class.
+    """
     parts = [part for part in IDS if any(each.person.get(part) for each in enrolled)]
     return max(parts, key=lambda part: sum(has_typed(each, part) for each in enrolled), default="")
 
@@ -55,7 +61,9 @@ def _hand_over(submission: Submission, owner: Submission) -> None:
     owner.attempts += submission.attempts
     owner.team = submission.team
     if submission.team:
-        owner.participants = [each for each in submission.participants if each.number == owner.person["moodle"]]
+        owner.participants = [
+            each for each in submission.participants if each.number == owner.person["moodle"]
+        ]
     else:
         owner.participants = submission.participants or owner.participants
 
@@ -70,26 +78,53 @@ def _find(submission: Submission, index: Index) -> list[int]:
 
 def _find_one(submission: Submission, index: Index) -> int | None:
     attempt = submission.attempts[0]
-    if attempt.canvas_id and any(name.startswith("canvas:") for name in index):
+    if attempt.canvas_id and _has_ids_of("canvas", index):
         return only(index.get(f"canvas:{attempt.canvas_id}"))
-    if attempt.is_from_moodle and not submission.participants and any(name.startswith("moodle:") for name in index):
+    if attempt.is_from_moodle and not submission.participants and _has_ids_of("moodle", index):
         return None  # the worksheet has no row for them, so a namesake there is somebody else
-    exact = [index.get(loose(name)) for name in (attempt.student, attempt.canvas_id, *attempt.path[-2:-1])]
-    words = [] if attempt.canvas_id or attempt.is_from_moodle else re.findall(r"[^\W_]+", attempt.student)
-    # As in "hw3_Ada_Lovelace" or "s1234 final". A short number could be the set's own.
-    runs = ["".join(words[start : start + length]) for start in range(len(words)) for length in (1, 2, 3)]
-    within = set().union(*(index.get(loose(run), ()) for run in runs if not (run.isdigit() and len(run) < 4)))
-    return next((place for place in map(only, [*exact, within]) if place is not None), None)
+    for name in (attempt.student, attempt.canvas_id, *attempt.path[-2:-1]):
+        place = only(index.get(loose(name)))
+        if place is not None:
+            return place
+    if attempt.canvas_id or attempt.is_from_moodle:
+        return None
+    return only(_named_within(attempt.student, index))
 
 
-def _match_by_typed_id(strangers: list[Submission], enrolled: list[Submission], index: Index) -> list[Submission]:
+def _has_ids_of(lms: str, index: Index) -> bool:
+    return any(name.startswith(f"{lms}:") for name in index)
+
+
+def _named_within(file_name: str, index: Index) -> set[int]:
+    """The people named by up to three words in a row, as in "hw3_Ada_Lovelace" or "s1234 final"."""
+    words = re.findall(r"[^\W_]+", file_name)
+    places: set[int] = set()
+    for start in range(len(words)):
+        for length in (1, 2, 3):
+            name = "".join(words[start : start + length])
+            could_be_the_sets_number = name.isdigit() and len(name) < 4
+            if not could_be_the_sets_number:
+                places.update(index.get(loose(name), ()))
+    return places
+
+
+def _owner_of_typed_id(submission: Submission, index: Index) -> int | None:
+    if not submission.work:
+        return None
+    return only(index.get(loose(submission.work.typed_id or "")))
+
+
+def _match_by_typed_id(
+    strangers: list[Submission], enrolled: list[Submission], index: Index
+) -> list[Submission]:
     """Returns those who are still strangers."""
-    claims = [only(index.get(loose(each.work.typed_id or ""))) if each.work else None for each in strangers]
+    claims = [_owner_of_typed_id(each, index) for each in strangers]
     left = []
     for stranger, claim in zip(strangers, claims):
         first = stranger.attempts[0]
         is_anonymous = not first.canvas_id and not first.is_from_moodle
-        if is_anonymous and claim is not None and claims.count(claim) == 1 and not enrolled[claim].attempts:
+        is_only_claim = claims.count(claim) == 1
+        if is_anonymous and is_only_claim and claim is not None and not enrolled[claim].attempts:
             enrolled[claim].attempts = stranger.attempts
             enrolled[claim].flags.append(f"{first.file} was matched only by the id typed in it.")
         else:

@@ -1,4 +1,4 @@
-"""The notebook that nbval runs for every student: the master's questions and checks, with an examiner beside them."""
+"""The notebook that nbval runs for each student: the master's checks, with an examiner added."""
 
 import ast
 from dataclasses import dataclass
@@ -27,17 +27,26 @@ class Exam:
         code = [cell for cell in master.cells if cell.node.cell_type == "code"]
         last_check = max(place for place, cell in enumerate(code) if cell.checks)
         self._code = code[: last_check + 1]
-        self._given = {id(cell): as_python(student_source(master, cell)) for cell in self._code if not cell.checks}
-        self.cells = [ExamCell(_BEGIN), *map(self._exam_cell, self._code), ExamCell("_examiner.close()")]
+        self._given = {}
+        for cell in self._code:
+            if not cell.checks:
+                self._given[id(cell)] = as_python(student_source(master, cell))
+        own_cells = [self._exam_cell(cell) for cell in self._code]
+        self.cells = [ExamCell(_BEGIN), *own_cells, ExamCell("_examiner.close()")]
 
     def job(self, work: Work, student_id: str) -> Job:
-        scaffold = [
-            self._opening(ast.Constant(student_id)) if cell is self._master.opening else self._given[id(cell)]
-            for cell in self._code
-            if not cell.checks
-        ]
+        scaffold = []
+        for cell in self._code:
+            if cell.checks:
+                continue
+            if cell is self._master.opening:
+                scaffold.append(self._opening(ast.Constant(student_id)))
+            else:
+                scaffold.append(self._given[id(cell)])
         answers = {item.name: item.variable for item in self._master.items}
-        return Job(student_id, scaffold, work.cells, answers, work.syntax_errors, work.prose, self.limits)
+        return Job(
+            student_id, scaffold, work.cells, answers, work.syntax_errors, work.prose, self.limits
+        )
 
     def _exam_cell(self, cell: Cell) -> ExamCell:
         if cell is self._master.opening:
@@ -46,18 +55,21 @@ class Exam:
         if not cell.checks:
             return ExamCell(self._given[id(cell)])
         (item,) = cell.checks
-        begin = f"_examiner.begin({item.name!r}, {form_line(self._master, item)!r}, {self._solution(item)!r})"
+        form = form_line(self._master, item)
+        begin = f"_examiner.begin({item.name!r}, {form!r}, {self._solution(item)!r})"
         return ExamCell(f"{begin}\n{as_python(cell.node.source)}", item.name)
 
     def _opening(self, student_id: ast.expr) -> str:
         tree = python_in(opening_source(self._master, self._graded))
         for statement in tree.body:
-            if isinstance(statement, ast.Assign | ast.AnnAssign) and "student_id" in names_bound(statement):
+            if not isinstance(statement, ast.Assign | ast.AnnAssign):
+                continue
+            if "student_id" in names_bound(statement):
                 statement.value = student_id
         return ast.unparse(tree)
 
     def _solution(self, item: Item) -> list[str]:
-        """The code that works out the right answer: its own cell, after the earlier solutions that it uses."""
+        """The code that finds the right answer: the earlier solutions it uses, then its own."""
         own = self._master.solution_of(item)
         sources: list[str] = []
         wanted = {item.name}

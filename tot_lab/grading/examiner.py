@@ -21,7 +21,10 @@ MAX_SOURCE = 10_000  # and of a cell
 
 @cache
 def _sandbox() -> Sandbox:
-    """The kernel's folder holds limits.json and job.json. No student may read it, so their folders lie beside it."""
+    """The kernel's folder holds limits.json and job.json.
+
+    No student may read it, so their folders are beside it and not in it.
+    """
     return Sandbox(Path.cwd().parent, Limits(**json.loads(Path("limits.json").read_bytes())))
 
 
@@ -60,7 +63,8 @@ class Examiner:
         self._checking = (question, solution)
         verdict = Verdict(points=question.points, problem=question.given.text)
         self._result.verdicts[name] = verdict
-        with contextlib.suppress(Exception):  # the form is only an aid in telling scratch from answers
+        # The form only helps to tell scratch work from answers.
+        with contextlib.suppress(Exception):
             exec(form, self._names)
         answer = self._answers.answer_to(question)
         if question.is_written:
@@ -79,7 +83,9 @@ class Examiner:
         self._answers.close()
         record = self._answers.record
         self._result.notes = [record.notes[number] for number in sorted(record.notes)]
-        self._result.doubts[:0] = [f"Cell {n} could not be run as the student ran it." for n in sorted(record.doubted)]
+        doubted = sorted(record.doubted)
+        cell_doubts = [f"Cell {n} could not be run as the student ran it." for n in doubted]
+        self._result.doubts = cell_doubts + self._result.doubts
         self._result.ran_out_of_time = record.ran_out_of_time
         self._result.save(Path("result.json"))
 
@@ -116,9 +122,9 @@ class Examiner:
 
     def _tell_of_a_faulty_cell(self, question: Question, verdict: Verdict) -> None:
         """An answer whose cell did not run is not blank."""
-        lacking = re.match(r"Fill in `(\w+)`", verdict.message) or re.search(
-            r"name '(\w+)' is not def", verdict.message
-        )
+        lacking = re.match(r"Fill in `(\w+)`", verdict.message)
+        if not lacking:
+            lacking = re.search(r"name '(\w+)' is not def", verdict.message)
         name = lacking[1] if lacking else question.name
         if not lacking and verdict.outcome != "blank":
             return
@@ -137,9 +143,11 @@ class Examiner:
         if lacking != name:
             return f"This answer needs `{lacking}`, which is still a stub."
         if has_code:
-            told = f"`{name}` still has the stub's line `raise NotImplementedError`, and stops there."
+            stub = "`raise NotImplementedError`"
+            told = f"`{name}` still has the stub's line {stub}, and stops there."
         elif self._answers.near_miss(name):
-            told = f"`{name}` is not set, but `{self._answers.near_miss(name)}` is. An answer needs its exact name."
+            misspelt = self._answers.near_miss(name)
+            told = f"`{name}` is not set, but `{misspelt}` is. An answer needs its exact name."
         else:
             return ""
         self._result.doubts.append(told)
@@ -159,7 +167,9 @@ def _with_prose(answer: Any, prose: str) -> Any:
 
 
 def _cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most]}\n[{len(text) - most:,} more characters are in the notebook]"
+    if len(text) <= most:
+        return text
+    return f"{text[:most]}\n[{len(text) - most:,} more characters are in the notebook]"
 
 
 def _explain(error: BaseException, is_hidden: bool) -> str:

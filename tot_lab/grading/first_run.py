@@ -1,4 +1,4 @@
-"""Run a student's cells in turn, outlive the fatal ones, and keep a record of each step."""
+"""Run a student's cells in turn, survive the fatal ones, and keep a record of each step."""
 
 import time
 from dataclasses import dataclass, field
@@ -7,13 +7,17 @@ from typing import Any
 from tot_lab.grading.choosing import Page
 from tot_lab.grading.job import Job, StudentCell
 from tot_lab.grading.sandbox import Sandbox
-from tot_lab.grading.steps import Step
+from tot_lab.grading.steps import Step, names_bound_in
 from tot_lab.grading.student import Lost, StudentProcess
 from tot_lab.grading.wire import FunctionSeen, Unsendable
 
-# These say that the grader's machine lacks something: a package, a file, the network, a keyboard or a model.
+# The grader's machine lacks something: a package, a file, the network, a keyboard or a model.
 _FOREIGN_ERRORS = {"ImportError", "OSError", "EOFError", "ModelError"}
-_IN_PLAIN_WORDS = {"EOFError": "waited for input", "MemoryError": "ran out of memory", "flood": "printed over 1 MB"}
+_IN_PLAIN_WORDS = {
+    "EOFError": "waited for input",
+    "MemoryError": "ran out of memory",
+    "flood": "printed over 1 MB",
+}
 
 
 @dataclass
@@ -34,8 +38,10 @@ class Record:
     steps: list[Step] = field(default_factory=list)  # in the order that they ran
     given_names: dict[str, bool] = field(default_factory=dict)
     notes: dict[int, str] = field(default_factory=dict)  # by cell number
-    doubted: set[int] = field(default_factory=set)  # the cells that did not run as they did for the student
-    surprises: set[int] = field(default_factory=set)  # of those, the ones that raised an ordinary error
+    # The cells that did not run as they did for the student.
+    doubted: set[int] = field(default_factory=set)
+    # Of those, the ones that raised an ordinary error.
+    surprises: set[int] = field(default_factory=set)
     ran_out_of_time: bool = False
 
 
@@ -45,7 +51,8 @@ class FirstRun:
         self._cells = cells
         self._job = job
         self._sandbox = sandbox
-        self._places = {cell.number: list(cell.places) for cell in job.cells}  # less those that proved fatal
+        # A place that proves fatal is taken out.
+        self._places = {cell.number: list(cell.places) for cell in job.cells}
         self._fatal: set[int] = set()
         self._given_up_at = time.monotonic() + job.limits.seconds_in_all
         self._lacks_something = False
@@ -65,23 +72,27 @@ class FirstRun:
             return process
 
     def _run_all(self, process: StudentProcess) -> None:
-        waiting = {cell.number: self._run_cell(process, cell, False) for cell in self._cells if cell.places}
+        waiting = {}  # by cell: the name that it lacked
+        for cell in self._cells:
+            if cell.places:
+                waiting[cell.number] = self._run_cell(process, cell, is_second_try=False)
         # A cell may have been moved above one that it needs.
         tried: set[tuple[int, str]] = set()
         while True:
-            bound = {name for step in self.record.steps for name in step.binds}
+            bound = names_bound_in(self.record.steps)
             ready = {(number, name) for number, name in waiting.items() if name in bound} - tried
             if not ready:
                 return
             tried |= ready
             for cell in self._cells:
                 if (cell.number, waiting.get(cell.number)) in ready:
-                    waiting[cell.number] = self._run_cell(process, cell, True)
+                    waiting[cell.number] = self._run_cell(process, cell, is_second_try=True)
 
     def _run_cell(self, process: StudentProcess, cell: StudentCell, is_second_try: bool) -> str:
         """Returns the name that the cell lacked, if that is why it stopped."""
         if time.monotonic() > self._given_up_at:
-            self.record.notes.setdefault(cell.number, f"{cell.title} was not run: the notebook's time was up.")
+            note = f"{cell.title} was not run: the notebook's time was up."
+            self.record.notes.setdefault(cell.number, note)
             self.record.doubted.add(cell.number)
             self.record.ran_out_of_time = True
             return ""
@@ -113,7 +124,9 @@ class FirstRun:
 
     def _is_foreign(self, trouble: Trouble) -> bool:
         """After `from google.colab import drive` has failed, so does `drive.mount(...)`."""
-        return bool(_FOREIGN_ERRORS & set(trouble.family)) or (self._lacks_something and bool(trouble.missing))
+        if _FOREIGN_ERRORS & set(trouble.family):
+            return True
+        return self._lacks_something and bool(trouble.missing)
 
     def _run_places(
         self, process: StudentProcess, cell: StudentCell, places: list[int], is_second_try: bool
@@ -127,8 +140,10 @@ class FirstRun:
                 self._finish_step(content[0])
 
         self._step = Step(cell.number, -1)
-        # A function that never ends is often called from many cells, so patience runs out.
-        seconds = self._job.limits.timeout if len(self._fatal) < 3 else min(self._job.limits.timeout, 3)
+        # A function that never ends is often called from many cells, so later ones get less time.
+        seconds = self._job.limits.timeout
+        if len(self._fatal) >= 3:
+            seconds = min(seconds, 3)
         try:
             _, told = process.ask(("run", cell.source, places), seconds, listen)
         except Lost as how:
@@ -157,7 +172,8 @@ def run_notebook(job: Job, sandbox: Sandbox, page: Page) -> tuple[Record, Studen
     """From top to bottom; or in the student's own order, if fewer of their cells fail that way."""
     downwards = FirstRun(job, sandbox, job.cells)
     process = downwards.run()
-    if not downwards.record.surprises or downwards.record.ran_out_of_time or page.in_order_of_turns() == job.cells:
+    is_same_order = page.in_order_of_turns() == job.cells
+    if is_same_order or not downwards.record.surprises or downwards.record.ran_out_of_time:
         return downwards.record, process
     process.end()
     their_way = FirstRun(job, sandbox, page.in_order_of_turns())
@@ -182,5 +198,7 @@ def _answer_from(kind: str, content: Any) -> Any:
 def _trouble_from(told: Any) -> Trouble | None:
     match told:
         case {"family": [_, *_] as family}:
-            return Trouble(list(map(str, family)), str(told.get("detail", "")), str(told.get("missing", "")))
+            detail = str(told.get("detail", ""))
+            missing = str(told.get("missing", ""))
+            return Trouble(list(map(str, family)), detail, missing)
     return None

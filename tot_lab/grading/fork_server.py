@@ -1,7 +1,7 @@
-"""The first process inside bubblewrap. It imports the kit once, and forks a fresh process for each student.
+"""The first process inside bubblewrap. It imports the kit once, and forks for each student.
 
-No student's code runs in it. As process 1 it ignores their signals, and it forbids them to read its memory.
-It serves another student only if the last one has left no trace.
+No student's code runs in it. As process 1 it ignores their signals, and it forbids them to read
+its memory. It serves another student only if the last one has left no trace.
 """
 
 import contextlib
@@ -24,7 +24,8 @@ _PR_SET_DUMPABLE = 4
 def serve(work: Callable[[], None]) -> None:
     control = socket.socket(fileno=os.dup(0))
     scratch = Path.cwd()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 receives only the signals that it handles
+    # Process 1 receives only the signals that it handles.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     _allow_inspection(False)
     while True:
         order, pipes, _, _ = socket.recv_fds(control, 10_000, 2)
@@ -88,9 +89,15 @@ def _empty(folder: Path) -> None:
 
 def _traces(scratch: Path) -> list[Any]:
     """All that a student could change for the next one."""
-    traces: list[Any] = [scratch.stat().st_mode, os.getpriority(os.PRIO_PROCESS, 0), os.sched_getaffinity(0)]
-    traces += [os.sched_getscheduler(0)]
-    traces += [resource.getrlimit(getattr(resource, name)) for name in dir(resource) if name.startswith("RLIMIT_")]
+    traces: list[Any] = [
+        scratch.stat().st_mode,
+        os.getpriority(os.PRIO_PROCESS, 0),
+        os.sched_getaffinity(0),
+        os.sched_getscheduler(0),
+    ]
+    for name in dir(resource):
+        if name.startswith("RLIMIT_"):
+            traces.append(resource.getrlimit(getattr(resource, name)))
     traces += [path.read_bytes() for path in sorted(Path("/proc/sysvipc").glob("*"))]
     for top in ("/tmp", "/dev"):
         traces += _changes_within(Path(top), os.stat(top).st_dev)

@@ -19,13 +19,14 @@ class Grade:
     result_path: Path | None = None  # read when needed, since pictures make it large
     notes: list[str] = field(default_factory=list)  # which the student sees too
     doubts: list[str] = field(default_factory=list)  # reasons for a person to look at the notebook
-    points: dict[str, float | None] = field(default_factory=dict)  # None while a written answer awaits its mark
+    # A written answer has None until it is marked.
+    points: dict[str, float | None] = field(default_factory=dict)
     marks: dict[str, Mark] = field(default_factory=dict)
-    waiting: list[str] = field(default_factory=list)  # the written answers that the score still needs
+    waiting: list[str] = field(default_factory=list)  # written answers that the score still needs
     score: float = 0.0
     max_score: float = 0.0
     unmarked: float = 0.0
-    share: float | None = None  # of full marks, for the LMS. None if there is no grade to upload yet.
+    share: float | None = None  # of full marks, for the LMS; None if there is nothing to upload yet
 
     def result(self) -> Result:
         return Result.load(self.result_path) if self.result_path else Result()
@@ -42,7 +43,8 @@ class Grade:
     def add_up(self, questions: Questions, marks: Marks) -> None:
         self._give_points(questions, marks)
         self.score = float(sum(filter(None, self.points.values())))
-        self.unmarked = float(sum(questions[name].points for name, points in self.points.items() if points is None))
+        unmarked = [name for name, points in self.points.items() if points is None]
+        self.unmarked = float(sum(questions[name].points for name in unmarked))
         self.max_score = full_marks(questions) - self.unmarked
         is_overridden = self._override(questions, marks)
         self._take_penalty(marks)
@@ -54,7 +56,7 @@ class Grade:
 
     def _give_points(self, questions: Questions, marks: Marks) -> None:
         verdicts = self.result().verdicts
-        being_marked = {question for (_, question), mark in marks.given.items() if mark.points is not None}
+        being_marked = _questions_marked(marks)
         for name, question in questions.items():
             verdict = verdicts.get(name, Verdict(outcome="blank"))
             self.points[name] = float(question.points) if verdict.outcome == "right" else 0.0
@@ -63,7 +65,8 @@ class Grade:
                 self.marks[name] = mark
             if mark.points is not None:
                 if not is_written(question):
-                    self.notes.append(f"{name} was overridden: the check gave {self.points[name]:g}.")
+                    by_check = self.points[name]
+                    self.notes.append(f"{name} was overridden: the check gave {by_check:g}.")
                 elif verdicts and mark.answer_code not in ("", answer_code(verdict.answer)):
                     self.doubts.append(f"{name} has changed since it was marked.")
                 self.points[name] = mark.points
@@ -81,25 +84,33 @@ class Grade:
         return who.marked_as if has_only_team_mark else who.student
 
     def _override(self, questions: Questions, marks: Marks) -> bool:
-        """One that fits what is marked so far leaves the rest to be added. Any other is the final score."""
+        """Apply a person's override of the score, and return whether there is one.
+
+        If it fits what is marked so far, later marks are added to it. Any other is the final score.
+        """
         student = self._name_in(marks, TOTAL)
         override = marks.given.get((student, TOTAL), Mark(None))
         if override.points is None:
-            self.notes += filter(None, [override.comment])
+            if override.comment:
+                self.notes.append(override.comment)
             return False
         if self.waiting and override.not_counting is None and 0 < override.points <= self.max_score:
             marks.leave_out_of_override(student, self.waiting)
         apart = marks.given[student, TOTAL].not_counting or ()
         added = sum(self.points[name] or 0 for name in apart)
+        left_out = " and ".join(apart)
         told = f"The score was overridden: it was {self.score - added:g}"
-        self.notes.append(f"{told}{', before ' + ' and '.join(apart) if apart else ''}. {override.comment}".strip())
+        if apart:
+            told += f", before {left_out}"
+        self.notes.append(f"{told}. {override.comment}".strip())
         self.score = override.points + added
         if not apart:
             self._close_the_score(questions)
         if self.score > self.max_score:
             raise BadInput(
-                f"{marks.path}, line {override.line}: the score of {student} leaves out {' and '.join(apart)}, so it "
-                f"cannot be {override.points:g}. If it is the final score, write `nothing` in its {NOT_COUNTING} cell."
+                f"{marks.path}, line {override.line}: the score of {student} leaves out "
+                f"{left_out}, so it cannot be {override.points:g}. "
+                f"If it is the final score, write `nothing` in its {NOT_COUNTING} cell."
             )
         return True
 
@@ -107,20 +118,22 @@ class Grade:
         self.waiting = []
         self.unmarked = 0.0
         self.max_score = full_marks(questions)
-        marked = [name for name, mark in self.marks.items() if is_written(questions[name]) and mark.points]
-        if marked:
-            self.submission.flags.append(f"The override is the final score: the mark for {marked[0]} is not added.")
+        for name, mark in self.marks.items():
+            if is_written(questions[name]) and mark.points:
+                flag = f"The override is the final score: the mark for {name} is not added."
+                self.submission.flags.append(flag)
+                break
 
     def _take_penalty(self, marks: Marks) -> None:
         own = marks.penalties.get(self.submission.student)
         teams = marks.penalties.get(self.submission.team)
         if own and teams and own is not teams:
-            self.submission.flags.append(f"Their own penalty replaces the team's {teams.points:g}%.")
+            flag = f"Their own penalty replaces the team's {teams.points:g}%."
+            self.submission.flags.append(flag)
         penalty = own or teams
         if penalty and penalty.points:
-            self.notes.append(
-                f"A penalty of {penalty.points:g}% was taken from {self.score:g}. {penalty.comment}".strip()
-            )
+            told = f"A penalty of {penalty.points:g}% was taken from {self.score:g}."
+            self.notes.append(f"{told} {penalty.comment}".strip())
             self.score = round(self.score * (1 - penalty.points / 100), 4)
 
 
@@ -134,8 +147,11 @@ def full_marks(questions: Questions) -> float:
 
 def marking_has_begun(questions: Questions, marks: Marks) -> bool:
     """Until then, the LMS gets each student's share of the checked questions alone."""
-    marked = {name for (_, name), mark in marks.given.items() if mark.points is not None}
-    return any(is_written(questions[name]) for name in marked & questions.keys())
+    return any(is_written(questions[name]) for name in _questions_marked(marks) & questions.keys())
+
+
+def _questions_marked(marks: Marks) -> set[str]:
+    return {question for (_, question), mark in marks.given.items() if mark.points is not None}
 
 
 def waiting_answers(grades: Sequence[Grade]) -> set[tuple[str, str]]:
@@ -145,13 +161,13 @@ def waiting_answers(grades: Sequence[Grade]) -> set[tuple[str, str]]:
 def grades_table(grades: Sequence[Grade]) -> bytes:
     has_names = any(grade.submission.person.get("name") for grade in grades)
     name_heading = ["name"] if has_names else []
-    rows: list[list[object]] = [
-        ["student", "score", "max_score", *grades[0].points, "unmarked", *name_heading, "notes"]
-    ]
+    point_headings = ["score", "max_score", *grades[0].points, "unmarked"]
+    rows: list[list[object]] = [["student", *point_headings, *name_heading, "notes"]]
     for grade in grades:
         who = grade.submission
         points = ["" if points is None else points for points in grade.points.values()]
         name = [who.person.get("name", "")] if has_names else []
         notes = " ".join(grade.notes + grade.doubts + who.flags).replace("\n", " ")
-        rows.append([who.student, grade.score, grade.max_score, *points, grade.unmarked, *name, notes])
+        scores = [grade.score, grade.max_score, *points, grade.unmarked]
+        rows.append([who.student, *scores, *name, notes])
     return table_bytes(rows)

@@ -25,7 +25,9 @@ from tot_lab.overwriting import digest, require_replaceable, write_whole
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SCRIPTS = ("setup.sh", "run_autograder")
 _DIGEST = "private/digest.txt"
-MEGABYTES = 300  # for the student. Past 768 MB in all, Gradescope kills the run, and the grader needs the rest.
+_FIXED_FILES = {*_SCRIPTS, "requirements.txt", "private/master.ipynb", "private/settings.json"}
+# Gradescope kills a run at 768 MB in all. This is the student's part; the grader needs the rest.
+MEGABYTES = 300
 
 
 def write_bundle(master: Path, out: Path, graded: str, timeout: float, force: bool = False) -> None:
@@ -35,8 +37,10 @@ def write_bundle(master: Path, out: Path, graded: str, timeout: float, force: bo
     if out.suffix.lower() != ".zip" or out.is_dir():
         raise BadInput(f"--out names the bundle, such as autograder.zip; got {out}.")
     require_replaceable(out, _is_unedited_bundle, force)
-    needs = [need for need in requires("tot-lab") or () if not re.search(r"extra ==|^jupyterlab", need)]
-    files = {name: (_PACKAGE / "grading/templates" / name).read_text(encoding="utf-8").encode() for name in _SCRIPTS}
+    all_needs = requires("tot-lab") or []
+    needs = [need for need in all_needs if not re.search(r"extra ==|^jupyterlab", need)]
+    templates = _PACKAGE / "grading/templates"
+    files = {name: (templates / name).read_text(encoding="utf-8").encode() for name in _SCRIPTS}
     files["requirements.txt"] = "".join(f"{need}\n" for need in needs).encode()
     files["private/master.ipynb"] = master.read_bytes()
     files["private/settings.json"] = json.dumps({"graded": graded, "timeout": timeout}).encode()
@@ -63,7 +67,7 @@ def _is_unedited_bundle(content: bytes) -> bool:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as bundle:
             names = {name for name in bundle.namelist() if not name.startswith("tot_lab/")}
-            if names - {_DIGEST} != {*_SCRIPTS, "requirements.txt", "private/master.ipynb", "private/settings.json"}:
+            if names - {_DIGEST} != _FIXED_FILES:
                 return False
             files = {name: bundle.read(name) for name in bundle.namelist() if name != _DIGEST}
             return _DIGEST not in names or bundle.read(_DIGEST) == _digest_of(files)
@@ -75,24 +79,31 @@ def run_autograder(root: Path) -> dict[str, Any]:
     private = root / "source/private"
     settings = json.loads((private / "settings.json").read_bytes())
     with tempfile.TemporaryDirectory() as store:
-        batch = Batch(private / "master.ipynb", Path(store), **settings, hidden=[private], megabytes=MEGABYTES)
+        master = private / "master.ipynb"
+        batch = Batch(master, Path(store), **settings, hidden=[private], megabytes=MEGABYTES)
         with closing(batch):
             found = gather(uploads(root / "submission"), batch.reader)
             attempts = [attempt for each in found for attempt in each.attempts]
-            submission = _of_the_member_who_typed(attempts, _users(root / "submission_metadata.json"))
+            users = _users(root / "submission_metadata.json")
+            submission = _of_the_member_who_typed(attempts, users)
             questions = batch.questions()
             (grade,) = batch.grade([submission])
         verdicts = grade.result().verdicts
     visibility = "after_published" if settings["graded"] else "visible"
-    tests = [
-        {"name": name, "number": str(number), "visibility": visibility, "output_format": "text"}
-        | _test(question, verdicts.get(name, Verdict(outcome="blank")))
-        for number, (name, question) in enumerate(questions.items(), start=1)
-    ]
-    # What a typed id would have earned is a verdict too, and must wait with the others.
-    notes = [
-        re.sub(r", would have earned.*", ", differs.", note) if settings["graded"] else note for note in grade.notes
-    ]
+    tests = []
+    for number, (name, question) in enumerate(questions.items(), start=1):
+        verdict = verdicts.get(name, Verdict(outcome="blank"))
+        test = {
+            "name": name,
+            "number": str(number),
+            "visibility": visibility,
+            "output_format": "text",
+        }
+        tests.append(test | _test(question, verdict))
+    notes = grade.notes
+    if settings["graded"]:
+        # What a typed id would have earned is a verdict too, and must wait with the others.
+        notes = [re.sub(r", would have earned.*", ", differs.", note) for note in notes]
     return {
         "tests": tests,
         "output": "\n".join(notes + submission.flags),
@@ -105,9 +116,12 @@ def _users(metadata: Path) -> list[Person]:
     users = json.loads(metadata.read_bytes()).get("users") if metadata.is_file() else None
     people = []
     for user in users or []:
-        sid, email, name = (str(user.get(part) or "") for part in ("sid", "email", "name"))
+        sid = str(user.get("sid") or "")
+        email = str(user.get("email") or "")
+        name = str(user.get("name") or "")
         if sid or email:
-            people.append({"student id": sid, "email": email, "mailbox": email.partition("@")[0], "name": name})
+            mailbox = email.partition("@")[0]
+            people.append({"student id": sid, "email": email, "mailbox": mailbox, "name": name})
     return people
 
 
@@ -116,22 +130,28 @@ def _of_the_member_who_typed(attempts: list[Attempt], users: list[Person]) -> Su
     members = [Submission("student", attempts, person=user) for user in users]
     if not members:
         return Submission("student", attempts)
-    chosen = next((member for member in members if has_typed(member, id_part([member]))), members[0])
+    who_typed = [member for member in members if has_typed(member, id_part([member]))]
+    chosen = who_typed[0] if who_typed else members[0]
     chosen.real_id = chosen.person[id_part([chosen])]
     return chosen
 
 
 def _test(question: Verdict, verdict: Verdict) -> dict[str, Any]:
     if is_written(question):
-        return {"score": 0, "max_score": 0, "output": f"A person marks this one.\n\n{verdict.answer}"}
-    told = verdict.message or ("No answer was found." if verdict.outcome == "blank" else "Right.")
+        told = f"A person marks this one.\n\n{verdict.answer}"
+        return {"score": 0, "max_score": 0, "output": told}
+    told = verdict.message
+    if not told:
+        told = "No answer was found." if verdict.outcome == "blank" else "Right."
     if verdict.pictures:
         told += "\nThe practice copy of this check draws the case that fails."
-    score = question.points * (verdict.outcome == "right")
+    share = 1 if verdict.outcome == "right" else 0
+    score = question.points * share
     return {"score": score, "max_score": question.points, "output": told}
 
 
 if __name__ == "__main__":
     root = Path(sys.argv[1])
     (root / "results").mkdir(exist_ok=True)
-    (root / "results/results.json").write_text(json.dumps(run_autograder(root), indent=1), encoding="utf-8")
+    results = json.dumps(run_autograder(root), indent=1)
+    (root / "results/results.json").write_text(results, encoding="utf-8")

@@ -42,7 +42,8 @@ class Job:
     scaffold: list[str]  # what the student was given, which runs before their cells
     cells: list[StudentCell]
     answers: dict[str, str]  # for each, the variable that holds its question
-    syntax_errors: dict[str, tuple[str, str]]  # by a name that a faulty cell was to define: the fault and the source
+    # By a name that a faulty cell was to define: the fault and the source.
+    syntax_errors: dict[str, tuple[str, str]]
     prose: dict[str, str]  # by answer: what was written near a written answer's stub
     limits: Limits
 
@@ -81,7 +82,8 @@ class Result:
 
     @property
     def score(self) -> float:
-        return sum(verdict.points for verdict in self.verdicts.values() if verdict.outcome == "right")
+        right = [verdict for verdict in self.verdicts.values() if verdict.outcome == "right"]
+        return sum(verdict.points for verdict in right)
 
     def save(self, path: Path) -> None:
         write_whole(path, json.dumps(asdict(self)).encode())
@@ -91,7 +93,8 @@ class Result:
         """Raises ValueError if the file is damaged."""
         try:
             saved = json.loads(path.read_bytes())
-            saved["verdicts"] = {name: Verdict(**verdict) for name, verdict in saved["verdicts"].items()}
+            verdicts = saved["verdicts"]
+            saved["verdicts"] = {name: Verdict(**fields) for name, fields in verdicts.items()}
             return cls(**saved)
         except (KeyError, TypeError, AttributeError):
             raise ValueError(f"{path} is no result.") from None

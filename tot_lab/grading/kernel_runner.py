@@ -1,4 +1,4 @@
-"""A runner is a process in which nbval keeps one kernel, and runs the exam again for each job that it is sent."""
+"""A process in which nbval keeps one kernel, and runs the exam again for each job it is sent."""
 
 import json
 import multiprocessing
@@ -17,7 +17,8 @@ from tot_lab.grading.exam import WARM_UP, Exam
 from tot_lab.grading.job import Job, Result
 
 JOBS_PER_KERNEL = 50  # then a fresh kernel takes over, so that no memory builds up
-_PROCESSES: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")  # a fork has nbval loaded
+# A fork has nbval loaded already.
+_PROCESSES: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
 
 class KernelRunner:
@@ -28,17 +29,19 @@ class KernelRunner:
         self._path = Path(self._folder.name).resolve()
         checks = sum(bool(cell.question) for cell in exam.cells)
         # Each check may have to run the student's cells again.
-        self._patience = (checks + 1) * (exam.limits.seconds_in_all + exam.limits.seconds_per_check) + 120
+        seconds_for_one = exam.limits.seconds_in_all + exam.limits.seconds_per_check
+        self._seconds_per_job = (checks + 1) * seconds_for_one + 120
         self._deadline = float("inf")
         self.pipe, their_pipe = _PROCESSES.Pipe()
-        self._process = _PROCESSES.Process(target=_examine, args=(exam, self._path, their_pipe, self.pipe))
+        arguments = (exam, self._path, their_pipe, self.pipe)
+        self._process = _PROCESSES.Process(target=_examine, args=arguments)
         self._process.start()
         their_pipe.close()
 
     def send(self, job: Job) -> None:
         """It is passed as a file, so that this never waits for a runner that is still starting."""
         self.jobs_sent += 1
-        self._deadline = time.monotonic() + self._patience
+        self._deadline = time.monotonic() + self._seconds_per_job
         job.save(self._path / "next-job.json")
         try:
             self.pipe.send("go")
@@ -103,7 +106,7 @@ class _PytestPlugin:
 
 
 def _import_nbval() -> ModuleType:
-    # jsonschema takes seconds to load this optional grammar of web addresses, and no notebook of ours needs it.
+    # jsonschema takes seconds to load this optional grammar of web addresses. We never need it.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     import nbval.plugin
 
@@ -116,14 +119,16 @@ def _examine(exam: Exam, folder: Path, pipe: Any, graders_pipe: Any) -> None:
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     home = _write_exam(exam, folder)
-    environment = confine.bare_environment(home) | {"PATH": os.environ.get("PATH", os.defpath)}  # bwrap is on it
+    environment = confine.bare_environment(home)
+    environment["PATH"] = os.environ.get("PATH", os.defpath)  # bwrap is on it
     os.environ.clear()
     os.environ.update(environment, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     tempfile.tempdir = str(home)
     os.chdir(home)
     seconds = exam.limits.seconds_in_all + exam.limits.seconds_per_check + 120
-    options = ["--nbval-lax", "--nbval-current-env", f"--nbval-cell-timeout={seconds}", "--assert=plain"]
-    options += ["--tb=no", "--capture=no", "-p", "no:cacheprovider", "-p", "no:logging", "exam.ipynb"]
+    options = ["--nbval-lax", "--nbval-current-env", f"--nbval-cell-timeout={seconds}"]
+    options += ["--assert=plain", "--tb=no", "--capture=no"]
+    options += ["-p", "no:cacheprovider", "-p", "no:logging", "exam.ipynb"]
     nbval = _import_nbval()
     nbval.pytest.main(options, [nbval, _PytestPlugin(exam, pipe)])
 
@@ -134,7 +139,12 @@ def _write_exam(exam: Exam, folder: Path) -> Path:
     home = folder / "exam"
     home.mkdir(mode=0o700)
     sources = [WARM_UP, *(cell.source for cell in exam.cells)]
-    blank: dict[str, Any] = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    blank: dict[str, Any] = {
+        "cell_type": "code",
+        "metadata": {},
+        "outputs": [],
+        "execution_count": None,
+    }
     cells = [blank | {"source": source} for source in sources]
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     (home / "exam.ipynb").write_text(json.dumps(notebook), encoding="utf-8")

@@ -1,4 +1,7 @@
-"""marks.csv: a person's marks for written answers, their overrides and penalties. The grader never changes a mark."""
+"""marks.csv: a person's marks for written answers, their overrides and their penalties.
+
+The grader never changes a mark.
+"""
 
 import hashlib
 import math
@@ -28,7 +31,7 @@ class Mark(NamedTuple):
     comment: str = ""
     answer_code: str = ""
     missed: tuple[int, ...] = ()  # places in the rubric
-    not_counting: tuple[str, ...] | None = None  # of an override: the questions whose marks are to be added
+    not_counting: tuple[str, ...] | None = None  # of an override: the questions still to be added
     line: int = 0
 
 
@@ -39,9 +42,13 @@ def answer_code(answer: str) -> str:
 
 class Marks:
     def __init__(
-        self, path: Path, points: Mapping[str, float], students: Mapping[str, str], encoding: str = ""
+        self,
+        path: Path,
+        points: Mapping[str, float],
+        students: Mapping[str, str],
+        encoding: str = "",
     ) -> None:
-        """`students` gives each student's name in this run, by every name that they may have in the file."""
+        """`students` maps each name that the file may use to the student's name in this run."""
         self.path = path
         self.table = Table(list(HEADER), {})
         self.given: dict[tuple[str, str], Mark] = {}
@@ -57,7 +64,7 @@ class Marks:
         self._has_changed = not path.exists()
         if path.exists():
             wanted = "the columns student, question and mark"
-            self.table = read_csv(path, lambda row, _: set(HEADER[:3]) <= set(map(key, row)), wanted, encoding)
+            self.table = read_csv(path, _is_header, wanted, encoding)
         for line, row in self.table.rows.items():
             try:
                 self._require_cells_in_place(row)
@@ -81,7 +88,8 @@ class Marks:
                 line = max(self.table.rows, default=1) + 1
                 self.table.rows[line] = [""] * len(self.table.header)
                 self._lines[student, question] = line
-                self._fill(line, student=student, question=question, out_of=f"{self._points[question]:g}")
+                out_of = f"{self._points[question]:g}"
+                self._fill(line, student=student, question=question, out_of=out_of)
             if self.given.get((student, question), Mark(None)).points is None:
                 self._fill(self._lines[student, question], answer_code=answer_code(answer))
 
@@ -135,7 +143,8 @@ class Marks:
         out_of = self._cell(row, "out_of")
         if any(row[len(self.table.header) :]) or (out_of and not re.fullmatch(r"[\d.,]+", out_of)):
             raise BadInput(
-                f"its cells are not under their headings. Put quotes around text that holds a {self.table.separator!r}."
+                "its cells are not under their headings. "
+                f"Put quotes around text that holds a {self.table.separator!r}."
             )
 
     def _is_split_number(self, row: list[str], place: int) -> bool:
@@ -143,7 +152,8 @@ class Marks:
         has_no_heading = place + 1 >= len(self.table.header)
         is_text_next = has_no_heading or self.table.column("comment") == place + 1
         pair = ",".join(row[place : place + 2])
-        return self.table.separator == "," and is_text_next and bool(re.fullmatch(r"\d+,\d+ ?%?", pair))
+        looks_like_a_number = bool(re.fullmatch(r"\d+,\d+ ?%?", pair))
+        return self.table.separator == "," and is_text_next and looks_like_a_number
 
     def _read_row(self, line: int, row: list[str]) -> None:
         typed, question, mark, comment, _, code = (self._cell(row, heading) for heading in HEADER)
@@ -168,19 +178,26 @@ class Marks:
         missed = _read_missed(self._cell(row, MISSED))
         listed = self._cell(row, NOT_COUNTING).split()
         not_counting = tuple(name for name in listed if name in self._points) if listed else None
-        kept = Mark(points, "", code, missed, not_counting, line) if earlier.points is None else earlier
+        kept = earlier
+        if earlier.points is None:
+            kept = Mark(points, "", code, missed, not_counting, line)
         self.given[student, question] = kept._replace(comment=comments)
         self._note_if_stranger(student)
 
     def _require_whole_row(self, student: str, question: str, mark: str, comment: str) -> None:
         words = re.findall(r"\w+", student.casefold())
         if not question and not mark and any(word in self._questions for word in words[1:]):
-            raise BadInput(f"this row is all in one cell. This file separates cells with {self.table.separator!r}.")
+            raise BadInput(
+                "this row is all in one cell. "
+                f"This file separates cells with {self.table.separator!r}."
+            )
         if mark and not student:
             raise BadInput("this mark has no student.")
         is_penalty = question == PENALTY and PENALTY not in self._points
         if not mark and (re.fullmatch(r"[\d.,]+ ?%?", comment) or (is_penalty and comment)):
-            raise BadInput(f"the mark is empty, and the comment is {comment!r}. Put the number under `mark`.")
+            raise BadInput(
+                f"the mark is empty, and the comment is {comment!r}. Put the number under `mark`."
+            )
 
     def _add_penalty(self, student: str, penalty: Mark) -> None:
         if self.penalties.setdefault(student, penalty).points != penalty.points:
@@ -194,12 +211,20 @@ class Marks:
     def _read_mark(self, mark: str, question: str) -> float:
         if question != TOTAL and question not in self._points:
             choices = ", ".join([*self._points, TOTAL])
-            raise BadInput(f"there is no question {question!r}. Choose from {choices} or {PENALTY}.")
+            raise BadInput(
+                f"there is no question {question!r}. Choose from {choices} or {PENALTY}."
+            )
         most = self._points.get(question, sum(self._points.values()))
         earned = _plain_number(mark)
         if not 0 <= earned <= most:
-            raise BadInput(f"the mark {mark!r} for {question} must be a plain number from 0 to {most:g}.")
+            raise BadInput(
+                f"the mark {mark!r} for {question} must be a plain number from 0 to {most:g}."
+            )
         return earned
+
+
+def _is_header(row: list[str], _row_below: list[str]) -> bool:
+    return {"student", "question", "mark"} <= set(map(key, row))
 
 
 def _read_percent(text: str) -> float:
@@ -207,7 +232,9 @@ def _read_percent(text: str) -> float:
     if not percent <= 100:
         raise BadInput(f"the penalty {text!r} must be a percent from 0 to 100.")
     if 0 < percent < 1 and "%" not in text:
-        raise BadInput(f"is the penalty {text!r} {percent:g}% or {percent * 100:g}%? Write it with a % sign.")
+        raise BadInput(
+            f"is the penalty {text!r} {percent:g}% or {percent * 100:g}%? Write it with a % sign."
+        )
     return percent
 
 
@@ -224,7 +251,9 @@ def _read_missed(text: str) -> tuple[int, ...]:
     """The rubric's points, by letter or by number."""
     words = re.findall(r"[^\s,;.]+", text.casefold())
     if not all(re.fullmatch(r"[a-z]|[1-9]\d?", word) for word in words):
-        raise BadInput(f"{MISSED} takes the letters of the rubric's points, such as `a c`; got {text!r}.")
+        raise BadInput(
+            f"{MISSED} takes the letters of the rubric's points, such as `a c`; got {text!r}."
+        )
     return tuple(int(word) - 1 if word.isdigit() else ascii_lowercase.index(word) for word in words)
 
 

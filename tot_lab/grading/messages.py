@@ -13,7 +13,11 @@ from tot_lab.grading.wording import some
 def about_the_class(grades: Sequence[Grade], newly_graded: int) -> Iterator[str]:
     graded = sum(bool(grade.result_path) for grade in grades)
     absent = sum(not grade.submission.attempts for grade in grades)
-    yield f"Students: {len(grades)}. Graded: {graded}. Not gradable: {len(grades) - graded - absent}. Absent: {absent}."
+    not_gradable = len(grades) - graded - absent
+    yield (
+        f"Students: {len(grades)}. Graded: {graded}. Not gradable: {not_gradable}. "
+        f"Absent: {absent}."
+    )
     noted = sum(bool(grade.staff_notes) for grade in grades)
     yield f"Notebooks run this time: {newly_graded}. Rows with notes: {noted}."
     doubted = sum(bool(grade.doubts) for grade in grades)
@@ -21,26 +25,44 @@ def about_the_class(grades: Sequence[Grade], newly_graded: int) -> Iterator[str]
         yield f"Notebooks that a person should look at: {doubted}. They come first in the report."
     mismatched = sum("released for" in flag for grade in grades for flag in grade.submission.flags)
     if mismatched:
-        yield f"Copies that were released under another name: {mismatched}. Is --graded as it was for `release`?"
+        yield (
+            f"Copies that were released under another name: {mismatched}. "
+            "Is --graded as it was for `release`?"
+        )
 
 
 def about_marking(grades: Sequence[Grade], has_begun: bool, out_of: float) -> Iterator[str]:
     waiting = len(waiting_answers(grades))
-    held_back = [grade.submission.student for grade in grades if grade.submission.attempts and grade.share is None]
+    handed_in = [grade for grade in grades if grade.submission.attempts]
+    held_back = [grade.submission.student for grade in handed_in if grade.share is None]
     if waiting:
-        yield f"Written answers to mark: {waiting}. Mark them in written.html or marks.csv, and run this again."
+        yield (
+            f"Written answers to mark: {waiting}. "
+            "Mark them in written.html or marks.csv, and run this again."
+        )
     if waiting and not has_begun:
-        yield f"Until you begin, the files to upload count only the {out_of:g} points that are checked."
+        counted = f"the {out_of:g} points that are checked"
+        yield f"Until you begin, the files to upload count only {counted}."
     if held_back:
-        yield f"Grades that are not finished, and so are not in the files to upload: {some(held_back)}."
+        yield (
+            "Grades that are not finished, and so are not in the files to upload: "
+            f"{some(held_back)}."
+        )
 
 
 def about_marks(grades: Sequence[Grade], marks: Marks) -> Iterator[str]:
-    absent = [grade.submission.student for grade in grades if grade.marks and not grade.submission.attempts]
+    marked = [grade.submission for grade in grades if grade.marks]
+    absent = [each.student for each in marked if not each.attempts]
     if absent:
-        yield f"marks.csv has marks for {some(absent)}, who handed in nothing here. Is this the whole download?"
+        yield (
+            f"marks.csv has marks for {some(absent)}, who handed in nothing here. "
+            "Is this the whole download?"
+        )
     if marks.strangers:
-        yield f"marks.csv has marks for {some(marks.strangers)}, not in this class. Use the names in grades.csv."
+        yield (
+            f"marks.csv has marks for {some(marks.strangers)}, not in this class. "
+            "Use the names in grades.csv."
+        )
 
 
 def about_moodle(submissions: Sequence[Submission], has_worksheet: bool) -> Iterator[str]:
@@ -50,9 +72,15 @@ def about_moodle(submissions: Sequence[Submission], has_worksheet: bool) -> Iter
     if has_worksheet and missing:
         yield f"The Moodle worksheet has no row for {some(missing)}."
     if folders and not has_worksheet:
-        yield "For a file of grades to upload to Moodle, download the grading worksheet and pass it as --roster."
+        yield (
+            "For a file of grades to upload to Moodle, "
+            "download the grading worksheet and pass it as --roster."
+        )
     if not all(folder.moodle_id for folder in folders):
-        yield "Those in no team have no number in the download, so moodle-feedback.zip has no page for them."
+        yield (
+            "Those in no team have no number in the download, "
+            "so moodle-feedback.zip has no page for them."
+        )
 
 
 def about_canvas(submissions: Sequence[Submission], column: Column, out_of: float) -> Iterator[str]:
@@ -60,8 +88,8 @@ def about_canvas(submissions: Sequence[Submission], column: Column, out_of: floa
     excused = [each.student for each in from_canvas if each.lms_id("canvas") in column.excused]
     if from_canvas and column.points is None:
         yield (
-            f"canvas.csv is for a new assignment of {out_of:g} points. To fill one that Canvas has, "
-            "pass the gradebook's export as --roster and the assignment's name as --column."
+            f"canvas.csv is for a new assignment of {out_of:g} points. To fill one that Canvas "
+            "has, pass the gradebook's export as --roster and the assignment's name as --column."
         )
     if excused:
         yield f"Excused in Canvas, and so not in canvas.csv: {some(excused)}."

@@ -26,12 +26,17 @@ def filled_worksheet(worksheet: Worksheet, grades: Sequence[Grade]) -> bytes:
 
 def numbers_of(submission: Submission) -> list[str]:
     """The participants whose grade this is."""
+    if submission.participants:
+        return [each.number for each in submission.participants]
     from_roster = submission.person.get("moodle")
-    return [each.number for each in submission.participants] or ([from_roster] if from_roster else [])
+    return [from_roster] if from_roster else []
 
 
 def feedback_zip(pages: Iterable[tuple[Submission, bytes]]) -> bytes:
-    """Moodle goes by the number alone, which for a team is the group's. So each is that of the downloaded folder."""
+    """Moodle goes by a folder's number alone, which for a team is the group's.
+
+    So each folder here has the number of the folder that was downloaded.
+    """
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for submission, page in pages:

@@ -15,7 +15,10 @@ from tot_lab.grading.tables import Table, key, read_csv
 _IDENTIFIER = re.compile(r"(\D{3,})(\d+)")  # such as "Participant 12"
 _NUMBER = re.compile(r"\d{1,5}([.,]\d{1,5})?")
 _DATE_OR_DASH = re.compile(r"-|.{0,60}\d[:.]\d\d.{0,40}")
-_WANTED = 'Moodle\'s own columns. Download it with "Download grading worksheet", for an assignment graded in points'
+_WANTED = (
+    "Moodle's own columns. "
+    'Download it with "Download grading worksheet", for an assignment graded in points'
+)
 
 
 @dataclass
@@ -32,28 +35,34 @@ class Worksheet:
 
     @property
     def has_names(self) -> bool:
-        """Otherwise the marking is anonymous, and the second column is the status, which most rows share."""
+        """If not, the marking is anonymous. Column 2 is then the status, which most rows share."""
         if self.table.column("Status") is not None:
             return self.table.column("Status") != 1
-        has_email = any("@" in cell for row in self.rows.values() for cell in row[2 : self.grade_place])
+        has_email = any("@" in "".join(row[2 : self.grade_place]) for row in self.rows.values())
         different = {row[1] for row in self.rows.values()}
         return self.grade_place > 2 and (has_email or len(different) > len(self.rows) / 2)
 
     @property
     def upload_width(self) -> int:
-        """The columns up to the last date. A comment that was sent back would replace the one in Moodle."""
+        """The columns up to the last date. A comment sent back would replace the one in Moodle."""
         comments = self.table.column("Feedback comments")
-        places = range(self.grade_place + 2, len(self.table.header) if comments is None else comments)
-        dates = [place for place in places if all(_DATE_OR_DASH.fullmatch(row[place]) for row in self.rows.values())]
-        return comments or max(dates, default=len(self.table.header) - 1) + 1
+        if comments:
+            return comments
+        width = len(self.table.header)
+        for place in reversed(range(self.grade_place + 2, width)):
+            if all(_DATE_OR_DASH.fullmatch(row[place]) for row in self.rows.values()):
+                return place + 1
+        return width
 
     def participants(self) -> list[Participant]:
         name_place = 1 if self.has_names else None
         places = [name_place, self.group_place, self.table.column("Status")]
-        return [
-            Participant(line, re.findall(r"\d+", row[0])[-1], *("" if at is None else row[at] for at in places))
-            for line, row in self.rows.items()
-        ]
+        participants = []
+        for line, row in self.rows.items():
+            number = re.findall(r"\d+", row[0])[-1]
+            name, group, status = ("" if place is None else row[place] for place in places)
+            participants.append(Participant(line, number, name, group, status))
+        return participants
 
     def identity_cells(self, participant: Participant) -> list[str]:
         """Those after the name, such as an id number and an email address."""
@@ -61,7 +70,7 @@ class Worksheet:
 
 
 def read_worksheet(path: Path, encoding: str = "") -> Worksheet:
-    table = read_csv(path, lambda row, below: _is_participant(below) and not _is_participant(row), _WANTED, encoding)
+    table = read_csv(path, _is_header, _WANTED, encoding)
     rows = {line: row for line, row in table.rows.items() if _is_participant(row)}
     grade_place = _grade_place(table, list(rows.values()))
     if grade_place is None:
@@ -87,16 +96,24 @@ def match_folders(worksheet: Worksheet, submissions: Sequence[Submission]) -> No
         _match_by_team(worksheet, from_moodle)
 
 
+def _is_header(row: list[str], row_below: list[str]) -> bool:
+    return _is_participant(row_below) and not _is_participant(row)
+
+
 def _is_participant(row: list[str]) -> bool:
     return len(row) >= 4 and bool(_IDENTIFIER.fullmatch(row[0]))
 
 
 def _grade_place(table: Table, rows: list[list[str]]) -> int | None:
-    """The maximum is the last column with one number in every row. An ID number or a department comes earlier."""
+    """The grade is just before the maximum: the last column with one number in every row.
+
+    An ID number or a department may be the same in every row too, but it comes earlier.
+    """
     width = len(table.header)
     for place in reversed(range(2, width)):
         values = {row[place] for row in rows}
-        is_maximum = len(values) == 1 and _NUMBER.fullmatch(min(values)) and re.search("[1-9]", min(values))
+        value = min(values)
+        is_maximum = len(values) == 1 and _NUMBER.fullmatch(value) and re.search("[1-9]", value)
         follows_grades = not any(re.search(r"[^\d.,]", row[place - 1]) for row in rows)
         has_dates = any(_DATE_OR_DASH.fullmatch(cell) for cell in rows[0][place + 1 :])
         is_named = [*map(key, table.header[place - 1 : place + 1])] == ["grade", "maximumgrade"]
@@ -120,23 +137,30 @@ def _match_by_number(worksheet: Worksheet, submissions: Sequence[Submission]) ->
     by_number = {each.number: each for each in worksheet.participants()}
     listed = [each for each in submissions if each.lms_id("moodle") in by_number]
     pairs = [(each, by_number[each.lms_id("moodle")]) for each in listed]
-    at_odds = [(each, row) for each, row in pairs if not _names_agree(each.attempts[0].student, row, worksheet)]
+    at_odds = []
+    for submission, row in pairs:
+        if not _names_agree(submission.attempts[0].student, row, worksheet):
+            at_odds.append((submission, row))
     if len(at_odds) > len(pairs) / 2:
         submission, row = at_odds[0]
         raise BadInput(
-            f"The worksheet is not of this download: number {row.number} is {submission.attempts[0].student} in one, "
-            f"and {row.name or 'anonymous'} in the other. Download both from the same assignment."
+            f"The worksheet is not of this download: number {row.number} is "
+            f"{submission.attempts[0].student} in one, and {row.name or 'anonymous'} in the other. "
+            "Download both from the same assignment."
         )
     for submission, participant in pairs:
         if (submission, participant) in at_odds:
-            submission.flags.append(f"In the worksheet, number {participant.number} has another name.")
+            flag = f"In the worksheet, number {participant.number} has another name."
+            submission.flags.append(flag)
         else:
             submission.participants = [participant]
 
 
 def _names_agree(folder: str, participant: Participant, worksheet: Worksheet) -> bool:
     anonymous = worksheet.rows[participant.line][0].removesuffix(participant.number)
-    return key(folder) == key(anonymous) or (bool(participant.name) and _is_alike(folder, participant.name))
+    if key(folder) == key(anonymous):
+        return True
+    return bool(participant.name) and _is_alike(folder, participant.name)
 
 
 def _is_alike(folder: str, name: str) -> bool:
@@ -154,7 +178,8 @@ def _match_by_team(worksheet: Worksheet, submissions: Sequence[Submission]) -> N
         members = [each for each in participants if each.group and _as_folder(each.group) == folder]
         submission.team = submission.student
         if len({each.group for each in members}) > 1:
-            submission.flags.append("Several groups in the worksheet have this name, so it is matched to none.")
+            flag = "Several groups in the worksheet have this name, so it is matched to none."
+            submission.flags.append(flag)
         else:
             submission.participants = members
 

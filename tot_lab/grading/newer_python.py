@@ -6,7 +6,9 @@ from typing import Any
 
 _STRING_START = re.compile(r"""(?P<prefix>(?<!\w)[a-zA-Z]{1,2})?(?P<quote>'''|\"\"\"|'|")""")
 _COMMENT = re.compile(r"#[^\n]*")
-_TYPE_PARAMETERS = re.compile(r"^([ \t]*(?:async def|def|class) \w+)\[((?:[^\[\]\n]|\[[^\]\n]*\])+)\](?= *[(:])", re.M)
+_TYPE_PARAMETERS = re.compile(
+    r"^([ \t]*(?:async def|def|class) \w+)\[((?:[^\[\]\n]|\[[^\]\n]*\])+)\](?= *[(:])", re.M
+)
 _TYPE_ALIAS = re.compile(r"^([ \t]*)type (\w+)(?:\[[^\]\n]*\])? *=.*", re.M)
 
 
@@ -20,15 +22,18 @@ def for_older_python(source: str) -> str:
 
 def _without_type_syntax(source: str) -> str:
     """Types change nothing when code runs, so any stand-in will do."""
-    lists = [found[2] for found in _TYPE_PARAMETERS.finditer(source)]
-    names = {name for each in lists for name in re.findall(r"(?:^|,) *\**(\w+)", re.sub(r"[(\[].*?[)\]]", "", each))}
-    source = _TYPE_ALIAS.sub(r"\1\2 = list", _TYPE_PARAMETERS.sub(r"\1", source))
-    stand_ins = "".join(f"{name} = __import__('typing').TypeVar({name!r})\n" for name in sorted(names))
-    return stand_ins + source
+    names = set()
+    for found in _TYPE_PARAMETERS.finditer(source):
+        without_brackets = re.sub(r"[(\[].*?[)\]]", "", found[2])
+        names.update(re.findall(r"(?:^|,) *\**(\w+)", without_brackets))
+    source = _TYPE_PARAMETERS.sub(r"\1", source)
+    source = _TYPE_ALIAS.sub(r"\1\2 = list", source)
+    stand_ins = [f"{name} = __import__('typing').TypeVar({name!r})\n" for name in sorted(names)]
+    return "".join(stand_ins) + source
 
 
 class _Scanner:
-    """In an f-string's braces, 3.11 allows no backslash, no comment, and not the quotes that are around them."""
+    """In an f-string's braces, 3.11 allows no backslash, no comment, and not the outer quotes."""
 
     def __init__(self, source: str) -> None:
         self._source = source

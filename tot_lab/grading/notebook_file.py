@@ -25,7 +25,8 @@ def saved_cells(content: bytes) -> Iterator[SavedCell]:
     try:
         notebook = json.loads(content)
     except (ValueError, RecursionError):
-        raise Unusable("is empty" if not content.strip() else "is cut off, or is not a notebook") from None
+        why = "is cut off, or is not a notebook" if content.strip() else "is empty"
+        raise Unusable(why) from None
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise Unusable("is not a notebook: it has no cells")
     size = 0
@@ -38,12 +39,15 @@ def saved_cells(content: bytes) -> Iterator[SavedCell]:
             size += min(len(source), MAX_CELL)
         if size > MAX_CODE:
             raise Unusable(f"has over {MAX_CODE:,} characters of code")
-        turn = cell.get("execution_count")
+        count = cell.get("execution_count")
+        turn = count if isinstance(count, int) else None
         has_picture = bool(cell.get("attachments")) or "data:image/" in source
-        yield SavedCell(number, is_code, source, turn if isinstance(turn, int) else None, _error_in(cell), has_picture)
+        yield SavedCell(number, is_code, source, turn, _error_in(cell), has_picture)
 
 
 def _error_in(cell: dict[str, Any]) -> str:
     outputs = cell["outputs"] if isinstance(cell.get("outputs"), list) else []
-    errors = [each for each in outputs if isinstance(each, dict) and each.get("output_type") == "error"]
-    return str(errors[0].get("ename") or "Error")[:100] if errors else ""
+    for output in outputs:
+        if isinstance(output, dict) and output.get("output_type") == "error":
+            return str(output.get("ename") or "Error")[:100]
+    return ""

@@ -29,15 +29,23 @@ from tot_lab.grading.submissions import Submission
 from tot_lab.grading.typesetting import markdown_html, typed_html
 from tot_lab.mistakes import ADVICE
 
-_TEMPLATES = Environment(loader=PackageLoader("tot_lab.grading"), autoescape=True, undefined=StrictUndefined)
+_TEMPLATES = Environment(
+    loader=PackageLoader("tot_lab.grading"), autoescape=True, undefined=StrictUndefined
+)
 _TEMPLATES.filters |= {
     "prose": lambda text: Markup(as_html(text)),
     "g": lambda number: f"{round(number, 2):g}",
     "markdown": markdown_html,
     "typed": typed_html,
 }
-_TEMPLATES.tests["aligned"] = re.compile(r"\S {3,}\S|^ *[|/\\] ", re.M).search  # a table, or a graph drawn in letters
-_TEMPLATES.globals |= {"LOOKS": LOOKS, "ADVICE": ADVICE, "LETTERS": ascii_lowercase, "is_written": is_written}
+# Text that is aligned is a table, or a graph drawn in letters.
+_TEMPLATES.tests["aligned"] = re.compile(r"\S {3,}\S|^ *[|/\\] ", re.M).search
+_TEMPLATES.globals |= {
+    "LOOKS": LOOKS,
+    "ADVICE": ADVICE,
+    "LETTERS": ascii_lowercase,
+    "is_written": is_written,
+}
 
 
 class Pages:
@@ -58,12 +66,13 @@ class Pages:
                 blank[name] += verdict.outcome == "blank"
         checked = [name for name, question in self._questions.items() if not is_written(question)]
         has_begun = marking_has_begun(self._questions, marks)
+        checked_scores = [_points_for(checked, grade) for grade in graded]
         return self._render(
             "report",
             grades=sorted(grades, key=lambda grade: self._urgency(grade, checked)),
             files=feedback_files([grade.submission for grade in grades]),
             graded=len(graded),
-            checked=_summary([sum(grade.points[name] or 0 for name in checked) for grade in graded]),
+            checked=_summary(checked_scores),
             checked_max=sum(self._questions[name].points for name in checked),
             finished=_summary([grade.score for grade in graded if has_begun and not grade.waiting]),
             full_marks=full_marks(self._questions),
@@ -75,7 +84,8 @@ class Pages:
         )
 
     def written(self, grades: Sequence[Grade], marks: Marks) -> bytes:
-        answers: dict[str, dict[str, Any]] = {name: {} for name, each in self._questions.items() if is_written(each)}
+        written = [name for name, question in self._questions.items() if is_written(question)]
+        answers: dict[str, dict[str, Any]] = {name: {} for name in written}
         for grade in grades:
             student = grade.submission.marked_as
             for name, verdict in grade.result().verdicts.items():
@@ -87,21 +97,27 @@ class Pages:
             "written",
             answers=answers,
             rubrics={name: _rubric(self._questions[name]) for name in answers},
-            table={"header": marks.table.header, "rows": list(marks.table.rows.values()), "columns": columns},
+            table={
+                "header": marks.table.header,
+                "rows": list(marks.table.rows.values()),
+                "columns": columns,
+            },
             script=Markup(script),
             script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
 
     def _urgency(self, grade: Grade, checked: list[str]) -> tuple[bool, ...]:
         """First come those whom the grader may have wronged."""
-        has_lost_points = any(grade.points[name] != self._questions[name].points for name in checked)
+        questions = self._questions
+        has_lost_points = any(grade.points[name] != questions[name].points for name in checked)
         return not grade.doubts, bool(grade.doubts) and not has_lost_points, not grade.staff_notes
 
     def _marks_given(self, name: str, graded: Sequence[Grade]) -> dict[str, float] | None:
         """While written answers wait, the blank ones would pull the mean down."""
         if any(name in grade.waiting for grade in graded):
             graded = [grade for grade in graded if name in grade.marks]
-        return _summary([points for points in (grade.points[name] for grade in graded) if points is not None])
+        given = [grade.points[name] for grade in graded]
+        return _summary([points for points in given if points is not None])
 
     def _render(self, template: str, **values: Any) -> bytes:
         page = _TEMPLATES.get_template(f"{template}.html").render(self._shared | values)
@@ -109,7 +125,7 @@ class Pages:
 
 
 def feedback_files(submissions: Sequence[Submission]) -> dict[str, str]:
-    """The student's name where any file system would take it, and otherwise a plain form of it with a code."""
+    """Each is named after the student. An unsafe name is made plain, and gets a short code."""
     spellings = Counter(each.student.casefold() for each in submissions)
     files = {}
     for student in (each.student for each in submissions):
@@ -120,8 +136,14 @@ def feedback_files(submissions: Sequence[Submission]) -> dict[str, str]:
     return files
 
 
+def _points_for(questions: list[str], grade: Grade) -> float:
+    return sum(grade.points[name] or 0 for name in questions)
+
+
 def _summary(values: list[float]) -> dict[str, float] | None:
-    return {"count": len(values), "mean": fmean(values), "median": median(values)} if values else None
+    if not values:
+        return None
+    return {"count": len(values), "mean": fmean(values), "median": median(values)}
 
 
 def _answer_to_mark(student: str, name: str, verdict: Verdict, marks: Marks) -> dict[str, Any]:
@@ -139,8 +161,9 @@ def _answer_to_mark(student: str, name: str, verdict: Verdict, marks: Marks) -> 
 
 
 def _rubric(question: Verdict) -> list[tuple[str, float]]:
-    """Each point with its worth: as its own words say, as in "(1 point)", or else an equal share."""
-    stated = [re.findall(r"\((\d*\.?\d+) (?:point|mark|pt)s?\)", point) for point in question.rubric]
+    """Each point with its worth: as its words say, as in "(1 point)", or else an equal share."""
+    worth = re.compile(r"\((\d*\.?\d+) (?:point|mark|pt)s?\)")
+    stated = [worth.findall(point) for point in question.rubric]
     if all(stated):
         return [(point, float(worths[-1])) for point, worths in zip(question.rubric, stated)]
     return [(point, question.points / len(question.rubric)) for point in question.rubric]

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tot_lab.course.master import Cell, Item, Master
+from tot_lab.course.master import Block, Cell, Item, Master
 
 
 class QuestionText(NamedTuple):
@@ -15,7 +15,10 @@ class QuestionText(NamedTuple):
 def question_texts(master: Master) -> dict[str, QuestionText]:
     place_of = {id(cell): place for place, cell in enumerate(master.cells)}
     declared = [place for place, cell in enumerate(master.cells) if cell.declares]
-    landmarks = [place for place, cell in enumerate(master.cells) if cell.checks or cell is master.opening]
+    landmarks = []
+    for place, cell in enumerate(master.cells):
+        if cell.checks or cell is master.opening:
+            landmarks.append(place)
     texts = {}
     for item in master.items:
         own = next(place for place in declared if item in master.cells[place].declares)
@@ -23,7 +26,8 @@ def question_texts(master: Master) -> dict[str, QuestionText]:
         check = place_of[id(master.check_of(item))]
         end = min((place for place in declared if place > check), default=len(master.cells))
         wording = _markdown(master.cells[start:check], "shown")
-        texts[item.name] = QuestionText(wording, _solution(master, item), _markdown(master.cells[own:end], "solution"))
+        why = _markdown(master.cells[own:end], "solution")
+        texts[item.name] = QuestionText(wording, _solution(master, item), why)
     return texts
 
 
@@ -31,18 +35,21 @@ def _markdown(cells: list[Cell], kind: str) -> str:
     parts = []
     for cell in cells:
         if cell.node.cell_type == "markdown":
-            text = "\n".join(line for block in cell.blocks if block.kind == kind for line in _lines(block.lines, kind))
-            parts.append(_with_pictures(text, cell))
+            blocks = [block for block in cell.blocks if block.kind == kind]
+            parts.append(_with_pictures(_text_of(blocks), cell))
     return "\n\n".join(parts).strip()
 
 
 def _solution(master: Master, item: Item) -> str:
-    return "\n".join(line for kind, lines in master.solution_of(item).blocks for line in _lines(lines, kind)).strip()
+    return _text_of(master.solution_of(item).blocks).strip()
 
 
-def _lines(lines: list[str], kind: str) -> list[str]:
+def _text_of(blocks: list[Block]) -> str:
     """Without the marker that opens a block."""
-    return lines if kind == "shown" else lines[1:]
+    lines = []
+    for block in blocks:
+        lines += block.lines if block.kind == "shown" else block.lines[1:]
+    return "\n".join(lines)
 
 
 def _with_pictures(text: str, cell: Cell) -> str:

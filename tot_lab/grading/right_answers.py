@@ -1,4 +1,4 @@
-"""For a feedback page: the picture that a student was given, and the right answer to their own problem."""
+"""For a feedback page: the picture that a student was given, and their problem's right answer."""
 
 import base64
 from typing import Any
@@ -25,19 +25,23 @@ def picture_of(question: Question, shell: Any) -> str:
         return image(shown["image/svg+xml"], "The question's picture")
     for kind in ("image/png", "image/jpeg"):
         if kind in shown:
-            data = shown[kind] if isinstance(shown[kind], str) else base64.b64encode(shown[kind]).decode()
+            data = shown[kind]
+            if not isinstance(data, str):
+                data = base64.b64encode(data).decode()
             return f'<img alt="The question\'s picture" src="data:{kind};base64,{data}">'
     return shown.get("text/html", "")
 
 
 def right_answer(question: Question, solution: list[str], names: dict[str, Any]) -> str:
-    """From the master's solution. It is empty if that is code, or does not pass the question's own check."""
+    """From the master's solution. Empty if that is code, or fails the question's own check."""
     own_names = dict(names)
     try:
         for source in solution:
             exec(source, own_names)
         answer = own_names[question.name]
-        if callable(answer) or (question.judge and question.mark(answer, question.given).outcome != "right"):
+        if callable(answer):
+            return ""
+        if question.judge and question.mark(answer, question.given).outcome != "right":
             return ""
     except Exception:
         return ""

@@ -10,9 +10,17 @@ from tot_lab.grading.moodle_worksheet import Worksheet, worksheet_in
 from tot_lab.grading.tables import Table, key, read_csv
 
 Person = dict[str, str]
-# The headings that each part of a person goes by. Those that can be the real id come first, the likeliest on top.
+# The headings that each part of a person may have.
+# The parts that can be the real id come first, with the most likely on top.
 _HEADINGS = {
-    "student id": ["student id", "student number", "student no", "sid", "id number", "matriculation number"],
+    "student id": [
+        "student id",
+        "student number",
+        "student no",
+        "sid",
+        "id number",
+        "matriculation number",
+    ],
     "SIS User ID": ["SIS User ID"],
     "id": ["id", "user id", "identifier"],
     "login": ["SIS Login ID", "login", "login id", "username", "netid"],
@@ -26,23 +34,35 @@ IDS = ("student id", "SIS User ID", "id", "login", "email", "mailbox", "canvas",
 
 
 def read_roster(path: Path, encoding: str = "") -> list[Person]:
-    known = {key(heading) for part in IDS for heading in _HEADINGS.get(part, ())}
     worksheet = worksheet_in(path, encoding)
     wanted = 'a column such as "student id", "id", "login", "email" or "name"'
     if worksheet:
         people = people_in(worksheet)
     else:
-        people = _people(read_csv(path, lambda row, _: bool(known & set(map(key, row))), wanted, encoding))
+        people = _people(read_csv(path, _is_header, wanted, encoding))
     people = {line: person for line, person in people.items() if _is_student(person)}
     if not people:
         raise BadInput(f"{path} lists no student.")
-    first_part = next(part for part in ("canvas", "moodle", *IDS) if any(p.get(part) for p in people.values()))
+    for first_part in ("canvas", "moodle", *IDS):
+        if any(person.get(first_part) for person in people.values()):
+            break
     seen: dict[str, Person] = {}
     for line, person in people.items():
         first = seen.setdefault(plain_id(person.get(first_part) or f"line {line}"), person)
         if first.get("name") != person.get("name"):
-            raise BadInput(f"{path}, line {line}: {person[first_part]!r} is another student's too. Fix one of them.")
+            raise BadInput(
+                f"{path}, line {line}: {person[first_part]!r} is another student's too. "
+                "Fix one of them."
+            )
     return list(seen.values())
+
+
+def _is_header(row: list[str], _row_below: list[str]) -> bool:
+    """Whether it has the heading of something that can be the real id."""
+    id_headings = []
+    for part in IDS:
+        id_headings += _HEADINGS.get(part, [])
+    return bool(set(map(key, row)) & set(map(key, id_headings)))
 
 
 def people_in(worksheet: Worksheet) -> dict[int, Person]:
@@ -63,14 +83,19 @@ def add_moodle_numbers(people: list[Person], worksheet: Worksheet) -> None:
     """To a roster from elsewhere, so that namesakes and the members of a team are told apart."""
     index = index_of(people)
     for row in people_in(worksheet).values():
-        places = [only(index.get(loose(row.get(part, "")))) for part in ("email", "student id", "mailbox", "name")]
-        place = next((place for place in places if place is not None), None)
-        if place is not None:
-            people[place].setdefault("moodle", row["moodle"])
+        for part in ("email", "student id", "mailbox", "name"):
+            place = only(index.get(loose(row.get(part, ""))))
+            if place is not None:
+                people[place].setdefault("moodle", row["moodle"])
+                break
 
 
 def _people(table: Table) -> dict[int, Person]:
-    places = {part: place for part, names in _HEADINGS.items() if (place := table.column(*names)) is not None}
+    places = {}
+    for part, headings in _HEADINGS.items():
+        place = table.column(*headings)
+        if place is not None:
+            places[part] = place
     if "id" in places and "section" in places and key(table.header[0]) == "student":
         places["canvas"] = places.pop("id")
     return {line: _person(row, places) for line, row in table.rows.items()}

@@ -21,11 +21,16 @@ from tot_lab.grading.job import Limits
 
 MAX_PROCESSES = 32
 _SECONDS_BETWEEN_LOOKS = 0.05
-_GET_READY = "import tot_lab.exercises\nfrom tot_lab.grading.worker import get_ready\nwork = get_ready()\n"
+_GET_READY = (
+    "import tot_lab.exercises\nfrom tot_lab.grading.worker import get_ready\nwork = get_ready()\n"
+)
 
 
 class Sandbox:
-    """With bubblewrap, a student's process is forked from one that has the kit loaded. Without, each starts anew."""
+    """With bubblewrap, a student's process is forked from one that has the kit loaded.
+
+    Without it, each process starts from nothing.
+    """
 
     requests: IO[bytes]
     replies: IO[bytes]
@@ -41,7 +46,8 @@ class Sandbox:
         if self._limits.walls == "bubblewrap" and not self._process:
             self._control, theirs = socket.socketpair()
             with theirs:
-                self._launch("from tot_lab.grading.fork_server import serve\nserve(work)", control=theirs)
+                code = "from tot_lab.grading.fork_server import serve\nserve(work)"
+                self._launch(code, control=theirs)
 
     def start_student(self, imports: Sequence[str]) -> None:
         self.warm_up()
@@ -53,8 +59,10 @@ class Sandbox:
             return
         their_input, our_output = os.pipe()
         our_input, their_output = os.pipe()
-        with contextlib.suppress(OSError):  # if the server is gone, the first request finds that out
-            socket.send_fds(self._control, [json.dumps(imports).encode()], [their_input, their_output])
+        order = json.dumps(imports).encode()
+        # If the server is gone, the first request finds that out.
+        with contextlib.suppress(OSError):
+            socket.send_fds(self._control, [order], [their_input, their_output])
         os.close(their_input)
         os.close(their_output)
         self.requests = os.fdopen(our_output, "wb")
@@ -68,7 +76,7 @@ class Sandbox:
                 pipe.close()
 
     def kill(self) -> None:
-        """So that a read of `replies` ends, even if a process that left its group holds the pipe."""
+        """This ends a read of `replies`, even if a process that left its group holds the pipe."""
         if self._process:
             confine.stop(self._process)
             confine.sweep(self._scratch)
@@ -81,7 +89,8 @@ class Sandbox:
                 return f"started over {MAX_PROCESSES} processes"
             most = self._limits.megabytes * 2**20
             # The first figure is quick to get, but counts shared memory more than once.
-            if sum(each.memory_info().rss for each in family) > most and sum(map(_own_memory, family)) > most:
+            rough_total = sum(each.memory_info().rss for each in family)
+            if rough_total > most and sum(map(_own_memory, family)) > most:
                 return "ran out of memory"
         return ""
 
@@ -97,7 +106,9 @@ class Sandbox:
     def _launch(self, code: str, control: socket.socket | None = None) -> subprocess.Popen[bytes]:
         self._scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._folder))
         limits = self._limits
-        self._process = confine.start(_GET_READY + code, self._scratch, limits.walls, limits.hidden, control)
+        self._process = confine.start(
+            _GET_READY + code, self._scratch, limits.walls, limits.hidden, control
+        )
         return self._process
 
     def _server_has_cleaned_up(self) -> bool:

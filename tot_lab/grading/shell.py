@@ -1,4 +1,7 @@
-"""The IPython that runs a student's cells. It shows nothing, and passes over what installs, draws or asks."""
+"""The IPython that runs a student's cells.
+
+It shows nothing, and skips whatever installs, draws or asks.
+"""
 
 import ast
 from collections.abc import Callable, Collection, Sequence
@@ -11,7 +14,8 @@ from traitlets.config import Config
 from tot_lab.grading.steps import TIMING_MAGICS
 
 _MAGICS_THAT_RUN = (*TIMING_MAGICS, "writefile", "run")
-Watcher = Callable[[int, ast.stmt], AbstractContextManager[None]]  # of a statement's place and the statement
+# Takes a statement's place and the statement.
+Watcher = Callable[[int, ast.stmt], AbstractContextManager[None]]
 
 
 class StudentShell(InteractiveShell):
@@ -23,7 +27,9 @@ class StudentShell(InteractiveShell):
         shell.display_formatter.format = lambda *shown, **options: ({}, {})
         return shell
 
-    def run_places(self, source: str, places: Collection[int], watch: Watcher, goes_on: bool) -> BaseException | None:
+    def run_places(
+        self, source: str, places: Collection[int], watch: Watcher, goes_on: bool
+    ) -> BaseException | None:
         """Run these statements of a cell. Unless it `goes_on`, an error ends the cell."""
         self._wanted = (places, watch, goes_on)
         execution = self.run_cell(source, store_history=True)
@@ -31,7 +37,11 @@ class StudentShell(InteractiveShell):
         return execution.error_before_exec or execution.error_in_exec
 
     async def run_ast_nodes(  # type: ignore[override]
-        self, nodelist: Sequence[ast.stmt], cell_name: str, interactivity: str = "last_expr", **options: Any
+        self,
+        nodelist: Sequence[ast.stmt],
+        cell_name: str,
+        interactivity: str = "last_expr",
+        **options: Any,
     ) -> bool:
         wanted = self._wanted
         self._wanted = None  # a magic may run a cell of its own, and that one runs whole
@@ -42,10 +52,9 @@ class StudentShell(InteractiveShell):
             if place not in places:
                 continue
             is_last = place == len(nodelist) - 1  # its value becomes `_`
+            mode = interactivity if is_last else "none"
             with watch(place, statement):
-                failed = await super().run_ast_nodes(
-                    [statement], cell_name, interactivity if is_last else "none", **options
-                )
+                failed = await super().run_ast_nodes([statement], cell_name, mode, **options)
             if failed and not goes_on:
                 return True
         return False

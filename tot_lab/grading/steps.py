@@ -1,4 +1,4 @@
-"""A step is one top-level statement of a student's, as it ran: the names that it used, and those that it changed."""
+"""A step is one top-level statement of a student's as it ran: the names it used and changed."""
 
 import ast
 import contextlib
@@ -14,6 +14,7 @@ from tot_lab.course.master import is_call_of, names_bound, python_in
 TIMING_MAGICS = ("time", "prun", "capture")  # they run the code that they are given, as it is
 _ADDING_METHODS = ("append", "extend", "insert", "add", "update", "setdefault")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_ASSIGNMENTS = (ast.Assign, ast.AugAssign, ast.AnnAssign)
 
 
 @dataclass(eq=False)
@@ -22,9 +23,9 @@ class Step:
     place: int
     binds: set[str] = field(default_factory=set)
     tools: set[str] = field(default_factory=set)  # of `binds`, the functions, classes and modules
-    borrows: set[str] = field(default_factory=set)  # of `binds`, the variables of a loop and the like
+    borrows: set[str] = field(default_factory=set)  # of `binds`, loop variables and the like
     edits: set[str] = field(default_factory=set)  # as in `costs["SA"] = 3` or `order.append("G")`
-    reads: set[str] = field(default_factory=set)  # now, or when a function that it defines is called
+    reads: set[str] = field(default_factory=set)  # now, or when a function it defines is called
     calls: set[str] = field(default_factory=set)  # of `reads`, as in `sum(...)` or `queue.Queue`
     parameters: list[str] | None = None  # of the function or class that it defines
     answers: dict[str, Any] = field(default_factory=dict)  # the answers that it gave or changed
@@ -33,6 +34,10 @@ class Step:
     @property
     def writes(self) -> set[str]:
         return self.binds | self.edits
+
+
+def names_bound_in(steps: Iterable[Step]) -> set[str]:
+    return {name for step in steps for name in step.binds}
 
 
 def needs(names: Iterable[str], steps: Sequence[Step]) -> set[str]:
@@ -55,7 +60,7 @@ def read_statement(statement: ast.stmt) -> dict[str, Any]:
     statements = _without_magics(statement)
     outside = [node for each in statements for node in _outside_functions(each)]
     everywhere = [node for each in statements for node in ast.walk(each)]
-    assigned = _bound_by([node for node in outside if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign)])
+    assigned = _bound_by([node for node in outside if isinstance(node, _ASSIGNMENTS)])
     reads = {name for each in statements for name in _global_reads(each)}
     return {
         "binds": _bound_by([each for each in statements if not _has_branches(each)]),
@@ -75,7 +80,7 @@ def statements_in(tree: ast.Module) -> list[ast.stmt]:
 def _without_magics(statement: ast.stmt) -> list[ast.stmt]:
     call: Any = statement.value if isinstance(statement, ast.Expr) else None
     if is_call_of(call, "run_cell_magic", "run_line_magic"):
-        texts = [str(argument.value) for argument in call.args if isinstance(argument, ast.Constant)]
+        texts = [str(each.value) for each in call.args if isinstance(each, ast.Constant)]
         if texts and texts[0] in TIMING_MAGICS:
             with contextlib.suppress(SyntaxError):
                 return statements_in(python_in(texts[-1]))
@@ -149,8 +154,10 @@ def _parameters(statement: ast.stmt) -> list[str] | None:
     """Those that a call must give."""
     if isinstance(statement, ast.ClassDef):
         makers = [each for each in statement.body if getattr(each, "name", "") == "__init__"]
-        fields = [ast.unparse(each.target) for each in statement.body if isinstance(each, ast.AnnAssign)]
-        return _parameters(makers[0]) if makers else fields
+        if makers:
+            return _parameters(makers[0])
+        fields = [each for each in statement.body if isinstance(each, ast.AnnAssign)]
+        return [ast.unparse(each.target) for each in fields]
     if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
         names = [each.arg for each in statement.args.posonlyargs + statement.args.args]
         return names[: len(names) - len(statement.args.defaults)]

@@ -11,7 +11,8 @@ from tot_lab import confine
 from tot_lab.grading.exam import Exam
 from tot_lab.grading.job import Job, Result
 
-_SLOW = ".out-of-time"  # such a result may be the machine's fault, so it serves only the run that made it
+# Such a result may be the machine's fault, so only the run that made it uses it.
+_SLOW = ".out-of-time"
 
 
 class ResultStore:
@@ -22,10 +23,11 @@ class ResultStore:
         self._made: dict[Path, Path] = {}
 
     def name_for(self, job: Job) -> Path:
-        """After all that a result depends on."""
+        """The name is a digest of all that the result depends on."""
         parts = asdict(job)
         del parts["limits"]["hidden"]
-        digest = hashlib.sha256(json.dumps([_kit_digest(), self._exam, parts]).encode()).hexdigest()[:32]
+        inputs = json.dumps([_kit_digest(), self._exam, parts])
+        digest = hashlib.sha256(inputs.encode()).hexdigest()[:32]
         self._used.add(digest)
         return self._folder / f"{digest}.json"
 
@@ -36,7 +38,8 @@ class ResultStore:
             Result.load(name)
         except ValueError:
             fault = "damaged" if name.stat().st_size else "empty"
-            print(f"The result file {name} is {fault}, perhaps from a full disk. It is made again.", file=sys.stderr)
+            note = f"The result file {name} is {fault}, perhaps from a full disk. It is made again."
+            print(note, file=sys.stderr)
             name.unlink()
             return False
         return True

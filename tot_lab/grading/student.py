@@ -1,4 +1,4 @@
-"""The examiner's end of a student's process: requests, replies, and the calls that come back to a check."""
+"""The examiner's end of a student's process: requests, replies, and calls back to a check."""
 
 import io
 import pickle
@@ -13,7 +13,7 @@ from tot_lab.grading.sandbox import Sandbox, Watchdog
 
 START_SECONDS = 60
 MAX_NEWS = 50 * wire.MAX_BYTES  # from one process, about its steps and its answers
-# Loaded beforehand if the student's code hints at them, so that no cell's time goes on a slow import.
+# Loaded first if the student's code hints at them, so that a slow import costs no cell its time.
 _SLOW_IMPORTS = {
     "matplotlib.pyplot": ("matplotlib", "plot", "sliders"),
     "pandas": ("pandas", "compare"),
@@ -46,7 +46,9 @@ class StudentProcess:
         request = ("prepare", scaffold, list(job.answers), job.limits.megabytes)
         self.given_names: dict[str, bool] = self.ask(request, START_SECONDS)[1]  # is each a tool?
 
-    def ask(self, request: tuple[Any, ...], seconds: float, listen: Listener | None = None) -> tuple[str, Any]:
+    def ask(
+        self, request: tuple[Any, ...], seconds: float, listen: Listener | None = None
+    ) -> tuple[str, Any]:
         """The kind of the reply, and its content."""
         outgoing = self._pickled(request)
         outer_deadline = self._watchdog.deadline  # a callback may ask again
@@ -95,12 +97,14 @@ class StudentProcess:
             return "raise", error
 
     def _pickled(self, message: Any) -> bytes:
-        """A check's own functions stay here, and the student's process gets a number to call them by."""
+        """A check's own functions stay here. The student's process calls them by number."""
         callbacks = self._callbacks
 
         class Writer(pickle.Pickler):
             def persistent_id(self, value: Any) -> int | None:
-                if isinstance(value, FunctionType) and ("<" in value.__qualname__ or value.__module__ == "__main__"):
+                if not isinstance(value, FunctionType):
+                    return None
+                if "<" in value.__qualname__ or value.__module__ == "__main__":
                     callbacks.append(value)
                     return len(callbacks) - 1
                 return None

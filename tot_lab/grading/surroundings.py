@@ -1,4 +1,7 @@
-"""The notebook as it stood when a function was given as an answer: later corrections count, and scratch does not."""
+"""The notebook as it was when a function was given as an answer.
+
+Later corrections count, and scratch work does not.
+"""
 
 import builtins
 from collections.abc import Collection, Mapping, Sequence
@@ -10,9 +13,14 @@ from tot_lab.grading.steps import Step, needs
 
 class Surroundings:
     def __init__(
-        self, name: str, given_by: Mapping[str, Step], answers: Collection[str], record: Record, page: Page
+        self,
+        name: str,
+        given_by: Mapping[str, Step],
+        answers: Collection[str],
+        record: Record,
+        page: Page,
     ) -> None:
-        """`given_by` has the step that gave this answer, and those that gave the answers before it."""
+        """`given_by` has the step that gave this answer, and those that gave earlier answers."""
         self._name = name
         self._given_by = given_by
         self._answers = set(answers)
@@ -33,12 +41,14 @@ class Surroundings:
         return bool(self._needed & (written | (used & values)))
 
     def rival_definitions(self) -> list[str]:
-        """The function's helpers that the notebook defines twice after all, where either could be meant."""
+        """The function's helpers that are still defined twice, where either could be meant."""
         later = [step for step in self.steps if self._order[step] > self._order[self._giving]]
         rivals = set()
         for step in later:
             if not self._page.is_seen_by_check(step.cell, self._name):
-                rivals |= {name for name in step.tools & self._needed if self._last_binding(name, step, self.steps)}
+                for name in step.tools & self._needed:
+                    if self._last_binding(name, step, self.steps):
+                        rivals.add(name)
         return sorted(rivals - self._answers)
 
     def _left_out(self) -> list[Step]:
@@ -50,7 +60,10 @@ class Surroundings:
         earlier = self._record.steps[:end]
         later = [step for step in self._record.steps[end:] if self._name not in step.binds]
         needed = needs({self._name}, earlier)
-        kept = [step for step in earlier if not self._is_scratch_added_afterwards(step, needed, earlier)]
+        kept = []
+        for step in earlier:
+            if not self._is_scratch_added_afterwards(step, needed, earlier):
+                kept.append(step)
         # A step that is kept may need others, so go round until none is added.
         while True:
             count = len(kept)
@@ -69,19 +82,24 @@ class Surroundings:
             return False
         if not self._page.ran_after_check(step.cell, self._name):
             return False
-        return any(self._spoils(step, name, kept) or self._displaces(step, name, kept) for name in step.writes & needed)
+        return any(
+            self._spoils(step, name, kept) or self._displaces(step, name, kept)
+            for name in step.writes & needed
+        )
 
     def _displaces(self, step: Step, name: str, kept: list[Step]) -> bool:
         earlier = self._last_binding(name, step, kept)
         if not earlier or name not in step.binds or name in self._answers:
             return False
-        return self._page.ran_before(earlier.cell, step.cell) and not self._corrects(step, name, kept)
+        ran_later = self._page.ran_before(earlier.cell, step.cell)
+        return ran_later and not self._corrects(step, name, kept)
 
     def _counts(self, step: Step, needed: set[str], kept: list[Step]) -> bool:
         """Of a step that ran after the answer was given."""
         written = step.writes & needed
-        if any(self._given_by.get(name) is step or self._supplies(step, name, kept) for name in written):
-            return True
+        for name in written:
+            if self._given_by.get(name) is step or self._supplies(step, name, kept):
+                return True
         if step.is_second_try or any(self._spoils(step, name, kept) for name in written):
             return False
         if step.cell == self._giving.cell:
@@ -122,7 +140,9 @@ class Surroundings:
         if step.parameters is None or name not in step.tools:
             return False
         earlier = self._last_binding(name, step, kept)
-        return earlier.parameters == step.parameters if earlier else name in self._record.given_names
+        if earlier:
+            return earlier.parameters == step.parameters
+        return name in self._record.given_names
 
     def _is_for_another_answer(self, step: Step, name: str) -> bool:
         if name in self._answers:
@@ -136,5 +156,6 @@ class Surroundings:
         return False
 
     def _last_binding(self, name: str, before: Step, steps: Sequence[Step]) -> Step | None:
-        earlier = [step for step in steps if name in step.binds and self._order[step] < self._order[before]]
+        end = self._order[before]
+        earlier = [step for step in steps if name in step.binds and self._order[step] < end]
         return max(earlier, key=self._order.__getitem__, default=None)

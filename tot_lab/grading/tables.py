@@ -14,7 +14,10 @@ from tot_lab.errors import BadInput
 
 MAX_BYTES = 20 * 1000**2
 _FORMULA = re.compile(r"\s*[=+\-@].", re.S)
-OPEN_QUOTE = 'a quote (") opens a cell here and is not closed. Close it, and double any quote inside the cell.'
+OPEN_QUOTE = (
+    'a quote (") opens a cell here and is not closed. '
+    "Close it, and double any quote inside the cell."
+)
 IsHeader = Callable[[list[str], list[str]], bool]
 
 
@@ -35,7 +38,10 @@ def key(text: str) -> str:
 
 
 def read_csv(path: Path, is_header: IsHeader, wanted: str, encoding: str = "") -> Table:
-    """`is_header` takes a row and the one below it. Titles above the header and empty rows are passed over."""
+    """`is_header` takes a row and the one below it.
+
+    Titles above the header are skipped, and so are empty rows.
+    """
     text = _text_of(path, encoding)
     readings = []
     for separator in ",;\t|":
@@ -44,9 +50,7 @@ def read_csv(path: Path, is_header: IsHeader, wanted: str, encoding: str = "") -
         for place, line in enumerate(list(rows)[:30]):
             header = cells[place]
             if is_header(header, cells[place + 1] if place + 1 < len(cells) else []):
-                below = {
-                    n: row + [""] * (len(header) - len(row)) for n, row in rows.items() if n > line and row != header
-                }
+                below = _rows_below(header, line, rows)
                 readings.append((Table(header, below, separator), open_quote_line))
     if not readings:
         raise BadInput(f"{path} needs a header row with {wanted}.")
@@ -60,7 +64,9 @@ def require_encoding(encoding: str) -> None:
     try:
         b"name".decode(encoding or "utf-8", errors="ignore")
     except LookupError:
-        raise BadInput(f"--encoding takes a name such as cp1250, gbk or shift_jis; got {encoding!r}.") from None
+        raise BadInput(
+            f"--encoding takes a name such as cp1250, gbk or shift_jis; got {encoding!r}."
+        ) from None
 
 
 def table_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
@@ -81,7 +87,9 @@ def _text_of(path: Path, encoding: str) -> str:
     if text is None or "\0" in text:
         raise BadInput(f"{path} is not a CSV file. In your spreadsheet, save it as CSV (UTF-8).")
     if text and len(decoded.tried_encodings) > 2:  # any third is a guess
-        raise BadInput(f"{path} is neither UTF-8 nor {legacy}. Save it as CSV (UTF-8), or name its --encoding.")
+        raise BadInput(
+            f"{path} is neither UTF-8 nor {legacy}. Save it as CSV (UTF-8), or name its --encoding."
+        )
     return text
 
 
@@ -104,6 +112,18 @@ def _rows(text: str, separator: str) -> tuple[dict[int, list[str]], int]:
     return rows, 0
 
 
+def _rows_below(
+    header: list[str], header_line: int, rows: dict[int, list[str]]
+) -> dict[int, list[str]]:
+    """Short rows are filled out with empty cells, and a repeated header is left out."""
+    below = {}
+    for line, row in rows.items():
+        if line > header_line and row != header:
+            cells_lacking = len(header) - len(row)
+            below[line] = row + [""] * cells_lacking
+    return below
+
+
 def _inert(cell: Any) -> Any:
     if isinstance(cell, float):
         return f"{round(cell, 4):g}"
@@ -111,5 +131,8 @@ def _inert(cell: Any) -> Any:
 
 
 def _cell(text: str) -> str:
-    text = re.sub(r'^="(.*)"$', r"\1", unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b"))
-    return text[1:] if text.startswith("'") and (_FORMULA.match(text[1:]) or text[1:].isdigit()) else text
+    text = unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b")
+    text = re.sub(r'^="(.*)"$', r"\1", text)
+    if text.startswith("'") and (_FORMULA.match(text[1:]) or text[1:].isdigit()):
+        return text[1:]
+    return text

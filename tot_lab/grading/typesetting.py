@@ -1,4 +1,4 @@
-"""Markdown and LaTeX as HTML that needs no script and no font file. Browsers draw MathML themselves."""
+"""Markdown and LaTeX as HTML that needs no script and no font file, since browsers draw MathML."""
 
 import html
 import re
@@ -20,8 +20,19 @@ _FORMULA = re.compile(
     re.S | re.X,
 )
 _MACROS = re.compile(r"\\(def|let|(re)?new(command|environment)|DeclareMathOperator)")
-_ATTRIBUTES = {"display", "mathvariant", "stretchy", "fence", "form", "accent", "linethickness", "columnalign", "width"}
-_PLACE = re.compile("\ue000(\\d+)\ue001")  # private characters hold a formula's place while the Markdown is read
+_ATTRIBUTES = {
+    "display",
+    "mathvariant",
+    "stretchy",
+    "fence",
+    "form",
+    "accent",
+    "linethickness",
+    "columnalign",
+    "width",
+}
+# Private characters hold a formula's place while the Markdown is read.
+_PLACE = re.compile("\ue000(\\d+)\ue001")
 
 
 def typed_html(text: str) -> Markup:
@@ -69,7 +80,10 @@ def _mathml(latex: str, is_inline: bool) -> str:
 def _markup(element: Element) -> str:
     """With no link, style or class, which LaTeX can ask for too."""
     tag = element.tag if re.fullmatch("m[a-z]+", element.tag) else "mrow"
-    attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in element.items() if name in _ATTRIBUTES)
+    attributes = ""
+    for name, value in element.items():
+        if name in _ATTRIBUTES:
+            attributes += f' {name}="{html.escape(value)}"'
     text = html.escape(html.unescape(element.text or ""))
     return f"<{tag}{attributes}>{text}{''.join(map(_markup, element))}</{tag}>"
 
@@ -85,6 +99,5 @@ def _markdown_reader() -> Any:
         def link(self, text: str, url: str, title: str | None = None) -> str:
             return super().link(text, url, title) if url.startswith("http") else text
 
-    return mistune.create_markdown(
-        renderer=Renderer(escape=False, allow_harmful_protocols=("data:image/",)), plugins=["table"]
-    )
+    renderer = Renderer(escape=False, allow_harmful_protocols=("data:image/",))
+    return mistune.create_markdown(renderer=renderer, plugins=["table"])

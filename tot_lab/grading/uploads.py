@@ -1,4 +1,7 @@
-"""Walk a folder or a zip, and the zips within it. Nothing is unpacked under its own name, so no path can escape."""
+"""Walk a folder or a zip, and the zips within it.
+
+Nothing is unpacked under its own name, so no path can escape.
+"""
 
 import io
 import lzma
@@ -20,7 +23,15 @@ MAX_NOTEBOOK = 50 * 1000**2
 MAX_UNPACKED = 2 * 1000**3
 MAX_ENTRIES = 20_000
 MAX_NESTING = 3
-_UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_UNREADABLE = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 
 class Upload(NamedTuple):
@@ -41,17 +52,19 @@ def uploads(source: Path, skip: Collection[Path] = ()) -> Iterator[Upload]:
     if source.is_dir():
         skipped = [path.resolve() for path in skip]
         for path in sorted(source.rglob("*")):
-            parts = _parts(path.relative_to(source).as_posix())
-            if _is_clutter(parts) or any(map((source.resolve() / path.relative_to(source)).is_relative_to, skipped)):
+            relative = path.relative_to(source)
+            parts = _parts(relative.as_posix())
+            absolute = source.resolve() / relative
+            if _is_clutter(parts) or any(absolute.is_relative_to(each) for each in skipped):
                 continue
             if path.is_symlink():
                 yield Upload(parts, 0, fault="is a link, and was not followed")
             elif path.is_file():
-                yield from _file(parts, path.stat().st_mtime, path.stat().st_size, partial(io.FileIO, path), 0, None)
+                yield from _file_on_disk(path, parts, path.stat().st_mtime)
     elif not source.is_file():
         raise BadInput(f"There is no folder or file {source}.")
     elif ".ipynb" in source.name.lower() and source.suffix.lower() != ".zip":
-        yield from _file(_parts(source.name), 0, source.stat().st_size, partial(io.FileIO, source), 0, None)
+        yield from _file_on_disk(source, _parts(source.name), saved=0)
     else:
         try:
             with source.open("rb") as file:
@@ -60,8 +73,18 @@ def uploads(source: Path, skip: Collection[Path] = ()) -> Iterator[Upload]:
             raise BadInput(f"{source} {_fault(error)}.") from None
 
 
+def _file_on_disk(file: Path, parts: tuple[str, ...], saved: float) -> Iterator[Upload]:
+    opener = partial(io.FileIO, file)
+    return _file(parts, saved, file.stat().st_size, opener, depth=0, left=None)
+
+
 def _file(
-    path: tuple[str, ...], saved: float, size: int, opener: Callable[[], IO[bytes]], depth: int, left: _Allowance | None
+    path: tuple[str, ...],
+    saved: float,
+    size: int,
+    opener: Callable[[], IO[bytes]],
+    depth: int,
+    left: _Allowance | None,
 ) -> Iterator[Upload]:
     name = path[-1].lower()
     try:
@@ -72,7 +95,8 @@ def _file(
                 for upload in _archive(path, copy, depth + 1, left or _Allowance()):
                     found = True
                     yield upload
-            yield from [Upload(path, saved, fault="is an empty zip")] * (not found)
+            if not found:
+                yield Upload(path, saved, fault="is an empty zip")
         elif name.endswith(".zip"):
             yield Upload(path, saved, fault=f"is a zip more than {MAX_NESTING} deep")
         elif ".ipynb" not in name and Path(name).suffix not in ("", ".json", ".txt"):
@@ -86,7 +110,9 @@ def _file(
         yield Upload(path, saved, fault=_fault(error))
 
 
-def _archive(path: tuple[str, ...], file: IO[bytes], depth: int, left: _Allowance) -> Iterator[Upload]:
+def _archive(
+    path: tuple[str, ...], file: IO[bytes], depth: int, left: _Allowance
+) -> Iterator[Upload]:
     with zipfile.ZipFile(file) as archive:
         entries = archive.infolist()
         left.entries -= len(entries)
@@ -97,9 +123,10 @@ def _archive(path: tuple[str, ...], file: IO[bytes], depth: int, left: _Allowanc
             parts = _parts(entry.filename)
             if parts and not entry.is_dir() and not _is_clutter(parts):
                 saved = time.mktime((*entry.date_time, 0, 0, -1))
-                # A student's zip has an allowance of its own, and shares it with the zips inside it.
+                # A student's zip has its own allowance, and shares it with the zips inside it.
                 shared = left if depth else None
-                yield from _file(path + parts, saved, entry.file_size, partial(archive.open, entry), depth, shared)
+                opener = partial(archive.open, entry)
+                yield from _file(path + parts, saved, entry.file_size, opener, depth, shared)
 
 
 def _parts(name: str) -> tuple[str, ...]:
@@ -108,7 +135,10 @@ def _parts(name: str) -> tuple[str, ...]:
 
 
 def _is_clutter(parts: tuple[str, ...]) -> bool:
-    return not parts or any(part.startswith((".", "~$")) or part in ("__MACOSX", "__pycache__") for part in parts)
+    if not parts:
+        return True
+    is_hidden = any(part.startswith((".", "~$")) for part in parts)
+    return is_hidden or "__MACOSX" in parts or "__pycache__" in parts
 
 
 def _fault(error: Exception) -> str:
@@ -116,4 +146,6 @@ def _fault(error: Exception) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"cannot be read: {error.strerror}"
-    return "is locked with a password" if "password" in str(error) else "is damaged, or is not a zip"
+    if "password" in str(error):
+        return "is locked with a password"
+    return "is damaged, or is not a zip"

@@ -30,7 +30,9 @@ from tot_lab.grading.uploads import uploads
 from tot_lab.grading.wording import some
 from tot_lab.overwriting import digest, write_whole
 
-NO_BUBBLEWRAP = "No working bubblewrap here, so students' code can reach the network and your files."
+NO_BUBBLEWRAP = (
+    "No working bubblewrap here, so students' code can reach the network and your files."
+)
 _LAST_MARKS = f"{RESULTS}/marks-of-last-run.csv"
 _TABLES = ("grades.csv", "marks.csv", "canvas.csv", "moodle.csv")
 
@@ -61,7 +63,8 @@ def grade_class(request: Request) -> bool:
     _require_room_for_output(request)
     require_encoding(request.encoding)
     hidden = [request.source, request.out, *request.tables]
-    with closing(Batch(request.master, request.out / RESULTS, request.graded, request.timeout, hidden)) as batch:
+    batch = Batch(request.master, request.out / RESULTS, request.graded, request.timeout, hidden)
+    with closing(batch):
         grading = _ClassGrading(request, batch)
         grading.run_notebooks()
     grading.add_marks()
@@ -73,14 +76,16 @@ def grade_class(request: Request) -> bool:
 def _require_room_for_output(request: Request) -> None:
     out = request.out
     if out.is_file() or out.resolve() == request.source.resolve():
-        raise BadInput(f"--out needs a folder of its own, and {out} is a file or holds the submissions.")
+        raise BadInput(
+            f"--out needs a folder of its own, and {out} is a file or holds the submissions."
+        )
     for path in request.tables:
         if path.resolve() in [(out / name).resolve() for name in _TABLES]:
             raise BadInput(f"{path} would be overwritten. Move it, or give it another name.")
 
 
 class _ClassGrading:
-    """Making one reads every input, so that a slip in any is told before the wait."""
+    """Making one reads every input, so that a mistake in any is reported before the wait."""
 
     questions: Questions
     grades: list[Grade]
@@ -90,12 +95,14 @@ class _ClassGrading:
         self.request = request
         self.batch = batch
         self.title = request.graded or batch.master.name
-        roster, encoding = request.roster, request.encoding
+        roster = request.roster
+        encoding = request.encoding
         self.sheet = worksheet_in(roster, encoding) if roster else None
         if request.worksheet:
             self.sheet = read_worksheet(request.worksheet, encoding)
         export = canvas.read_export(roster, encoding) if roster else None
-        self.column = canvas.column_for(request.column or self.title, export, is_required=bool(request.column))
+        assignment = request.column or self.title
+        self.column = canvas.column_for(assignment, export, is_required=bool(request.column))
         self.submissions = self._find_submissions()
         self.folder = open_out_folder(request.out, request.force)
         self.folder.require_replaceable(self._files_to_write())
@@ -104,21 +111,21 @@ class _ClassGrading:
     def run_notebooks(self) -> None:
         runners = runner_count(self.request.jobs, len(self.submissions))
         self.questions = self.batch.questions(runners)
-        self._read_marks()  # a slip in it is told before the wait
+        self._read_marks()  # a mistake in it is reported before the wait
         self.grades = self.batch.grade(self.submissions, runners)
 
     def add_marks(self) -> None:
         self.marks = self._read_marks()  # and marks given during the wait are kept
         self._tell_of_lost_marks()
-        self._teams = {grade.submission.team: grade.for_the_team() for grade in self.grades if grade.submission.team}
+        in_teams = [grade for grade in self.grades if grade.submission.team]
+        self._teams = {grade.submission.team: grade.for_the_team() for grade in in_teams}
         for grade in [*self.grades, *self._teams.values()]:
             grade.add_up(self.questions, self.marks)
-        written = [
-            (grade.submission.marked_as, name, verdict.answer)
-            for grade in self.grades
-            for name, verdict in grade.result().verdicts.items()
-            if is_written(self.questions[name]) and verdict.outcome != "blank"
-        ]
+        written = []
+        for grade in self.grades:
+            for name, verdict in grade.result().verdicts.items():
+                if is_written(self.questions[name]) and verdict.outcome != "blank":
+                    written.append((grade.submission.marked_as, name, verdict.answer))
         self.marks.add_rows(sorted(written, key=lambda row: list(self.questions).index(row[1])))
         self.marks.save(backup=self.request.out / RESULTS / "marks-before.csv")
         write_whole(self.request.out / _LAST_MARKS, self.marks.path.read_bytes())
@@ -133,11 +140,13 @@ class _ClassGrading:
         files = feedback_files(self.submissions)
         for grade in self.grades:
             self.folder.write(files[grade.submission.student], pages.feedback(grade))
-        self.folder.write("canvas.csv", canvas.import_file(self.grades, self.column, self._out_of()))
+        for_canvas = canvas.import_file(self.grades, self.column, self._out_of())
+        self.folder.write("canvas.csv", for_canvas)
         if self.sheet:
             self.folder.write("moodle.csv", moodle.filled_worksheet(self.sheet, self.grades))
         if self._has_moodle_folders():
-            finished = [(each.submission, pages.feedback(each)) for each in self._for_moodle_feedback()]
+            grades = self._for_moodle_feedback()
+            finished = [(grade.submission, pages.feedback(grade)) for grade in grades]
             self.folder.write("moodle-feedback.zip", moodle.feedback_zip(finished))
         self.folder.remove_the_rest()
         self.batch.store.forget_the_rest()
@@ -170,12 +179,16 @@ class _ClassGrading:
             add_moodle_numbers(people, self.sheet)
         if people:
             submissions, part = enrol(submissions, people)
-            real_ids = f"Real ids are the roster's {part} values, such as {submissions[0].student!r}."
-            _tell(real_ids if part else "The worksheet is anonymous, so each notebook is graded for its typed id.")
+            if part:
+                example = submissions[0].student
+                _tell(f"Real ids are the roster's {part} values, such as {example!r}.")
+            else:
+                _tell("The worksheet is anonymous, so each notebook is graded for its typed id.")
         return sorted(submissions, key=lambda each: (each.student.casefold(), each.student))
 
     def _files_to_write(self) -> list[str]:
-        names = ["grades.csv", "report.html", "canvas.csv", *feedback_files(self.submissions).values()]
+        names = ["grades.csv", "report.html", "canvas.csv"]
+        names += feedback_files(self.submissions).values()
         if self._has_written_questions():
             names.append("written.html")
         if self.sheet:
@@ -190,17 +203,27 @@ class _ClassGrading:
             last = self._read_marks(_LAST_MARKS)
         except BadInput:
             return  # it was for another master
-        lost = sorted(f"{student} ({question})" for student, question in last.entries() - self.marks.entries())
+        gone = last.entries() - self.marks.entries()
+        lost = sorted(f"{student} ({question})" for student, question in gone)
         if lost:
             content = last.path.read_bytes()
             kept = last.path.with_name(f"marks-{digest(content)[:6]}.csv")
             write_whole(kept, content)
-            _tell(f"Marks that the last run used are gone from marks.csv: {some(lost)}. They are still in {kept}.")
+            _tell(
+                f"Marks that the last run used are gone from marks.csv: {some(lost)}. "
+                f"They are still in {kept}."
+            )
 
     def _read_marks(self, name: str = "marks.csv") -> Marks:
         users = Counter(name for each in self.submissions for name in each.other_names)
-        names = {name: each.student for each in self.submissions for name in each.other_names if users[name] == 1}
-        names |= {name: name for each in self.submissions for name in (each.student, each.marked_as)}
+        names: dict[str, str] = {}
+        for submission in self.submissions:
+            names |= {
+                name: submission.student for name in submission.other_names if users[name] == 1
+            }
+        for submission in self.submissions:
+            names[submission.student] = submission.student
+            names[submission.marked_as] = submission.marked_as
         points = {name: question.points for name, question in self.questions.items()}
         return Marks(self.request.out / name, points, names, self.request.encoding)
 
@@ -211,13 +234,17 @@ class _ClassGrading:
         return any(attempt.moodle_id for each in self.submissions for attempt in each.attempts)
 
     def _out_of(self) -> float:
-        checked = sum(question.points for question in self.questions.values() if not is_written(question))
-        return full_marks(self.questions) if marking_has_begun(self.questions, self.marks) or not checked else checked
+        checked = sum(each.points for each in self.questions.values() if not is_written(each))
+        if marking_has_begun(self.questions, self.marks) or not checked:
+            return full_marks(self.questions)
+        return checked
 
     def _for_moodle_feedback(self) -> list[Grade]:
-        """One for each folder of the download, once its written answers no longer hold its grade back."""
-        grades = [grade for grade in self.grades if not grade.submission.team] + list(self._teams.values())
-        in_folders = [each for each in grades if each.submission.attempts and each.submission.attempts[0].moodle_id]
+        """One for each folder of the download, unless its grade still waits for a mark."""
+        grades = [grade for grade in self.grades if not grade.submission.team]
+        grades += self._teams.values()
+        handed_in = [each for each in grades if each.submission.attempts]
+        in_folders = [each for each in handed_in if each.submission.attempts[0].moodle_id]
         return [each for each in in_folders if each.share is not None or not each.waiting]
 
 

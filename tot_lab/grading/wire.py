@@ -1,4 +1,4 @@
-"""What a student's process may tell the examiner: JSON of plain values, which can run nothing when it is read."""
+"""What a student's process may tell the examiner: plain values in JSON, which can run nothing."""
 
 import json
 from collections import deque
@@ -30,7 +30,7 @@ class Unsendable(Opaque):
 
 
 class FunctionSeen(RemoteFunction):
-    """Stands for a function. For each number of arguments, it knows why the function cannot take that many."""
+    """Stands for a function. For each number of arguments, it knows why that many would not fit."""
 
     def __init__(self, misfits: list[str]) -> None:
         self._misfits = misfits
@@ -87,4 +87,7 @@ def _plain(value: Any, uses_up_iterators: bool) -> Any:
     if isinstance(value, Mapping):
         return {"is": "dict", "of": [[plain(key), plain(item)] for key, item in value.items()]}
     items = [plain(item) for item in value]
-    return next(({"is": name, "of": items} for name, kind in _CONTAINERS.items() if isinstance(value, kind)), items)
+    for name, kind in _CONTAINERS.items():
+        if isinstance(value, kind):
+            return {"is": name, "of": items}
+    return items

@@ -42,11 +42,15 @@ class WorkReader:
         self._prose_finder = ProseFinder(master)
         code = [cell for cell in master.cells if cell.node.cell_type == "code"]
         kit = [cell for cell in code if cell.declares or cell.checks]
-        self._kit_cells = {student_source(master, cell, graded) for cell in kit for graded in ("", "graded")}
+        self._kit_cells = {student_source(master, cell) for cell in kit}
+        self._kit_cells |= {student_source(master, cell, "graded") for cell in kit}
         # What the student was handed has run already. A stub run again would wipe out the answer.
-        given = [s for source in (*self._kit_cells, *(c.node.source for c in kit)) for s in python_in(source).body]
-        stubs = [s for cell in code if cell.has("solution") for s in python_in(student_source(master, cell)).body]
-        self._given = {ast.dump(s) for s in given} | {ast.dump(s) for s in stubs if _BLANK.search(ast.unparse(s))}
+        self._given: set[str] = set()
+        for source in self._kit_cells | {cell.node.source for cell in kit}:
+            self._given.update(map(ast.dump, python_in(source).body))
+        for cell in code:
+            if cell.has("solution"):
+                self._given.update(map(ast.dump, _stubs_in(student_source(master, cell))))
 
     def read(self, content: bytes) -> Work:
         work = Work()
@@ -59,12 +63,14 @@ class WorkReader:
             if not cell.is_code:
                 statements += self._read_text(cell, work, statements)
         work.cells.sort()
-        sheets: list[Any] = [call for each in statements for call in ast.walk(each) if is_call_of(call, "Sheet")]
-        words = {word for cell in work.cells for word in re.findall(r"\w+", cell.source)} | set(work.syntax_errors)
-        words |= names_bound(ast.Module(statements, []))
-        self._require_this_set([_literal(call.args[0]) for call in sheets if call.args], words & self.answers)
-        for call in sheets[:1]:
-            work.graded = next((str(_literal(k.value)) for k in call.keywords if k.arg == "graded"), "")
+        sheets = _sheet_calls(statements)
+        words = set(work.syntax_errors) | names_bound(ast.Module(statements, []))
+        for own_cell in work.cells:
+            words.update(re.findall(r"\w+", own_cell.source))
+        set_names = [_literal(call.args[0]) for call in sheets if call.args]
+        self._require_this_set(set_names, words & self.answers)
+        if sheets:
+            work.graded = _assignment_of(sheets[0])
         self._find_prose(cells, work, self._names_given(statements))
         return work
 
@@ -72,7 +78,7 @@ class WorkReader:
         """Adds the cell to the work, and returns its statements."""
         title = _title(cell)
         try:
-            source, tree = ("", ast.Module([], [])) if cell.source in self._kit_cells else self._parse(cell.source)
+            source, tree = self._parse_unless_given(cell.source)
         except Unusable as reason:
             work.notes.append(f"{title} {reason}.")
             for name in _DEFINED.findall(cell.source[:MAX_CELL]):
@@ -81,10 +87,14 @@ class WorkReader:
                 work.doubts.append(f"Cell {cell.number} could not be run as the student ran it.")
             return []
         places = [place for place, statement in enumerate(tree.body) if self._is_own(statement)]
-        owners = re.findall(r"^[^#\n]*?\b(\w+)\.check\(", cell.source, re.M) if ".check(" in cell.source else []
+        owners = []
+        if ".check(" in cell.source:
+            owners = re.findall(r"^[^#\n]*?\b(\w+)\.check\(", cell.source, re.M)
         checks = [self._checked_by[owner] for owner in owners if owner in self._checked_by]
+        if not places:
+            source = ""
         work.cells.append(
-            StudentCell(cell.number, title, source if places else "", places, checks, cell.turn, cell.saved_error)
+            StudentCell(cell.number, title, source, places, checks, cell.turn, cell.saved_error)
         )
         statements = statements_in(tree)
         for typed in _ids(statements):
@@ -93,7 +103,10 @@ class WorkReader:
         return statements
 
     def _read_text(self, cell: SavedCell, work: Work, found: list[ast.stmt]) -> list[ast.stmt]:
-        """Esc, M is an easy slip. So a text cell is run if it holds an answer, or the id, that no other cell does."""
+        """Run a text cell if it holds an answer, or the id, that no other cell does.
+
+        It is easy to turn a code cell into text by accident, with Esc and M.
+        """
         wanted = {name for name in self.answers | {"student_id"} if name in cell.source}
         if not wanted or cell.source in self._kit_cells:
             return []
@@ -114,6 +127,11 @@ class WorkReader:
     def _is_own(self, statement: ast.stmt) -> bool:
         return not _is_opening(statement) and ast.dump(statement) not in self._given
 
+    def _parse_unless_given(self, source: str) -> tuple[str, ast.Module]:
+        if source in self._kit_cells:
+            return "", ast.Module([], [])
+        return self._parse(source)
+
     def _parse(self, source: str) -> tuple[str, ast.Module]:
         """The source that IPython is to run, and its Python."""
         if len(source) > MAX_CELL:
@@ -128,12 +146,11 @@ class WorkReader:
             except (SyntaxError, ValueError, RuntimeError, MemoryError) as error:
                 faults.append(error)
         line = getattr(faults[0], "lineno", None) or 1
-        raise Unusable(
-            f"has a syntax error at line {line}: {getattr(faults[0], 'msg', 'it is too complex').rstrip('.?')}"
-        )
+        why = getattr(faults[0], "msg", "it is too complex").rstrip(".?")
+        raise Unusable(f"has a syntax error at line {line}: {why}")
 
     def _readings(self, source: str) -> Iterator[str]:
-        # Under such a first line the whole cell would be one step, and one failing line would end it.
+        # Under such a first line the whole cell would be one step, which any failing line ends.
         source = _MEASURING_MAGICS.sub(lambda found: "\n" * found[0].count("\n"), source)
         typed = as_typed(source, self._written)
         yield typed
@@ -145,22 +162,47 @@ class WorkReader:
 
     def _find_prose(self, cells: list[SavedCell], work: Work, answered: set[str]) -> None:
         as_run = {cell.number: cell.source for cell in work.cells}
-        cells = [
-            cell._replace(is_code=True, source=as_run[cell.number] or cell.source) if cell.number in as_run else cell
-            for cell in cells
-        ]
-        prose = self._prose_finder.find([cell for cell in cells if cell.is_code or cell.source not in self._kit_cells])
+        to_search = []
+        for cell in cells:
+            if cell.number in as_run:
+                source = as_run[cell.number] or cell.source
+                to_search.append(cell._replace(is_code=True, source=source))
+            elif cell.is_code or cell.source not in self._kit_cells:
+                to_search.append(cell)
+        prose = self._prose_finder.find(to_search)
         work.prose = prose.texts
         for name in prose.pictured:
-            work.doubts.append(f"The answer to `{name}` has a picture, which only the notebook shows.")
+            doubt = f"The answer to `{name}` has a picture, which only the notebook shows."
+            work.doubts.append(doubt)
         if prose.stray_cells and set(self._written) - answered - set(prose.texts):
-            work.doubts.append(f"A written answer is blank, and cell {prose.stray_cells[0]} holds text of their own.")
+            stray = prose.stray_cells[0]
+            doubt = f"A written answer is blank, and cell {stray} holds text of their own."
+            work.doubts.append(doubt)
 
     def _require_this_set(self, names: list[Any], answers: set[str]) -> None:
         if names and self.name not in names and len(answers) < len(self.answers) * 0.75:
             raise Unusable(f"is the notebook of another set, {str(names[0])[:60]}")
         if not names and not answers:
             raise Unusable(f"holds none of the answers of {self.name}")
+
+
+def _stubs_in(source: str) -> list[ast.stmt]:
+    return [each for each in python_in(source).body if _BLANK.search(ast.unparse(each))]
+
+
+def _sheet_calls(statements: list[ast.stmt]) -> list[Any]:
+    calls = []
+    for statement in statements:
+        calls += [node for node in ast.walk(statement) if is_call_of(node, "Sheet")]
+    return calls
+
+
+def _assignment_of(sheet_call: ast.Call) -> str:
+    """Its `graded` argument, which a practice copy does not have."""
+    for keyword in sheet_call.keywords:
+        if keyword.arg == "graded":
+            return str(_literal(keyword.value))
+    return ""
 
 
 def _title(cell: SavedCell) -> str:
@@ -176,13 +218,16 @@ def _is_opening(statement: ast.stmt) -> bool:
 
 
 def _sets_id(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Assign | ast.AnnAssign) and "student_id" in names_bound(statement)
+    is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
+    return is_assignment and "student_id" in names_bound(statement)
 
 
 def _ids(statements: list[Any]) -> Iterator[str]:
     for statement in filter(_is_opening, statements):
         written = [statement.value] if _sets_id(statement) else statement.value.args[1:2]
-        yield from (plain_id(value)[:200] for value in map(_literal, written) if isinstance(value, str | int | float))
+        for value in map(_literal, written):
+            if isinstance(value, str | int | float):
+                yield plain_id(value)[:200]
 
 
 def _literal(node: Any) -> Any:

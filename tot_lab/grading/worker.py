@@ -1,4 +1,4 @@
-"""The student's process. It runs their cells and their functions on request, and holds no check and no verdict."""
+"""The student's process. It runs their cells and functions on request, and holds no check."""
 
 import ast
 import contextlib
@@ -82,7 +82,8 @@ class Worker:
         random.seed(0)
         sys.stdout = sys.stderr = _Sink()
         for source in scaffold:
-            with contextlib.suppress(Exception):  # a cell that tries an answer fails while that is a stub
+            # A cell that tries out an answer fails while that answer is a stub.
+            with contextlib.suppress(Exception):
                 exec(source, self.names)
         limit_memory(megabytes)
         self.last_told = dict.fromkeys(answers, b"")
@@ -101,13 +102,17 @@ class Worker:
         return "value", {"family": ["flood"]} if sink.written > MAX_OUTPUT else None
 
     def replay(self, source: str, places: list[int]) -> tuple[Any, ...]:
-        self.shell.run_places(source, set(places), lambda *_: contextlib.nullcontext(), goes_on=True)
+        self.shell.run_places(source, set(places), _no_watch, goes_on=True)
         return "value", None
 
-    def call(self, name: str, arguments: list[Any], keywords: dict[str, Any], forbid: list[str]) -> tuple[Any, ...]:
+    def call(
+        self, name: str, arguments: list[Any], keywords: dict[str, Any], forbid: list[str]
+    ) -> tuple[Any, ...]:
         function = self.names.get(name)
         try:
-            return "value", call(partial(function, **keywords) if keywords else function, *arguments, forbid=forbid)
+            if keywords:
+                function = partial(function, **keywords)
+            return "value", call(function, *arguments, forbid=forbid)
         except Blank as stub:
             return "blank", str(stub)
         except Wrong as fault:
@@ -120,8 +125,12 @@ class Worker:
         before = dict(self.names)
         yield
         after = dict(self.names)
-        changed = {name for name in before | after if before.get(name, _UNBOUND) is not after.get(name, _UNBOUND)}
-        has_failed = self.shell.displayhook.exec_result and not self.shell.displayhook.exec_result.success
+        changed = set()
+        for name in before | after:
+            if before.get(name, _UNBOUND) is not after.get(name, _UNBOUND):
+                changed.add(name)
+        execution = self.shell.displayhook.exec_result
+        has_failed = execution and not execution.success
         facts["binds"] = changed if has_failed else changed | facts["binds"]
         facts["tools"] = {name for name in facts["binds"] if _is_tool(after.get(name))}
         for name in self.last_told:
@@ -158,6 +167,10 @@ class _Reader(pickle.Unpickler):
         return self.worker.callback(number)
 
 
+def _no_watch(place: int, statement: ast.stmt) -> contextlib.nullcontext[None]:
+    return contextlib.nullcontext()
+
+
 def _is_tool(value: Any) -> bool:
     return callable(value) or isinstance(value, ModuleType)
 
@@ -166,8 +179,10 @@ def _switch_off_checks() -> None:
     """In a copy for marks, an answer that is there counts as passed."""
 
     def passed(sheet: Sheet, *names: str) -> bool:
+        if not sheet.graded:
+            return False
         answers = map(sheet.answer_to, names)
-        return bool(sheet.graded) and not any(is_blank(answer) or is_stub(answer) for answer in answers)
+        return not any(is_blank(answer) or is_stub(answer) for answer in answers)
 
     kinds: list[Any] = [Question, *Question.__subclasses__(), Practice]
     for kind in kinds:
@@ -180,7 +195,8 @@ def get_ready() -> Callable[[], None]:
     """Do all that is the same for every student, and return the rest."""
     shell = StudentShell.make()
     # A student who patches these gets copies, and not the ones that are watching their functions.
-    for name in ("course.guard", "grading.wire", "grading.worker", "grading.shell", "grading.steps"):
+    watchers = ("course.guard", "grading.wire", "grading.worker", "grading.shell", "grading.steps")
+    for name in watchers:
         package, _, module = f"tot_lab.{name}".rpartition(".")
         del sys.modules[f"tot_lab.{name}"]
         delattr(sys.modules[package], module)

@@ -1,4 +1,7 @@
-"""A written answer as it was typed: with its backslashes, despite its quotes, and from text cells under its stub."""
+"""A written answer as it was typed.
+
+Its backslashes are kept, broken quotes are fixed, and text cells under its stub are included.
+"""
 
 import re
 from collections import defaultdict
@@ -11,12 +14,19 @@ from tot_lab.grading.notebook_file import SavedCell
 
 _TOKEN = re.compile(
     r"""#[^\n]*|\\\n|[\n()\[\]{}]"""
-    r"""|(?P<prefix>\b[a-zA-Z]{1,2})?(?P<quote>'''|\"\"\"|'|")(?P<body>(?:\\.|[^\\])*?)(?P=quote)""",
+    r"""|(?P<prefix>\b[a-zA-Z]{1,2})?"""
+    r"""(?P<quote>'''|\"\"\"|'|")(?P<body>(?:\\.|[^\\])*?)(?P=quote)""",
     re.S,
 )
-_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|N\{[^}]*\}|[a-zA-Z]+|.)", re.S)
-_MEANT_FOR_PYTHON = re.compile(r"\\([\\'\"\n]|x[0-9a-fA-F]{2}|[uU][0-9a-fA-F]+|N\{.*|n[a-zA-Z]*|r|t([A-Z][a-zA-Z]*)?)")
-_LATEX_WITH_N = re.compile(r"\\n(e|eq|eg|abla|u|i|ot|otin|leq|geq|less|gtr|mid|ewline|exists|\w*arrow|subseteq|sim)")
+_ESCAPE = re.compile(
+    r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|N\{[^}]*\}|[a-zA-Z]+|.)", re.S
+)
+_MEANT_FOR_PYTHON = re.compile(
+    r"\\([\\'\"\n]|x[0-9a-fA-F]{2}|[uU][0-9a-fA-F]+|N\{.*|n[a-zA-Z]*|r|t([A-Z][a-zA-Z]*)?)"
+)
+_LATEX_WITH_N = re.compile(
+    r"\\n(e|eq|eg|abla|u|i|ot|otin|leq|geq|less|gtr|mid|ewline|exists|\w*arrow|subseteq|sim)"
+)
 _OPENING_QUOTES = re.compile(r"""\A\s*[a-zA-Z]{0,2}(\"\"\"|'''|["'“”]+)""")
 _BEGINS_A_STATEMENT = re.compile(r"(\A|[^\\(+,\s]\s*\n)\Z")
 _STUB_COMMENT = re.compile(r"\s*# write between the quotes")
@@ -24,7 +34,10 @@ _PICTURE = re.compile(r"!\[[^\]]*\]\((?:attachment|data):[^)]*\)|<img[^>]*>")
 
 
 def as_typed(source: str, names: Collection[str]) -> str:
-    r"""Make a written answer's strings raw if they hold LaTeX. Otherwise Python reads `\to` as a tab and an o."""
+    r"""Make a written answer's strings raw if they hold LaTeX.
+
+    Otherwise Python reads `\to` as a tab and an o.
+    """
     if "\\" not in source:
         return source
     places = []
@@ -37,7 +50,7 @@ def as_typed(source: str, names: Collection[str]) -> str:
                 depth += 1
             elif token[0] in ")]}":
                 depth -= 1
-            elif token["quote"] and (token["prefix"] or "").lower() in ("", "f") and _holds_latex(token["body"]):
+            elif token["quote"] and _should_be_raw(token):
                 places.append(token.start())
     for place in sorted(set(places), reverse=True):
         source = f"{source[:place]}r{source[place:]}"
@@ -63,27 +76,40 @@ def with_broken_quotes_fixed(source: str, names: Collection[str]) -> str:
 def _assignments(source: str, names: Collection[str]) -> list[re.Match[str]]:
     if not names:
         return []
-    return list(re.finditer(rf"^[ \t]*(?:{'|'.join(names)})[ \t]*(?::[ \t]*str[ \t]*)?\+?=(?!=)", source, re.M))
+    any_name = "|".join(names)
+    assignment = rf"^[ \t]*(?:{any_name})[ \t]*(?::[ \t]*str[ \t]*)?\+?=(?!=)"
+    return list(re.finditer(assignment, source, re.M))
+
+
+def _should_be_raw(string: re.Match[str]) -> bool:
+    prefix = (string["prefix"] or "").lower()
+    return prefix in ("", "f") and _holds_latex(string["body"])
 
 
 def _holds_latex(body: str) -> bool:
-    escapes = _ESCAPE.findall(body)
-    return any(_LATEX_WITH_N.fullmatch(each) or not _MEANT_FOR_PYTHON.fullmatch(each) for each in escapes)
+    for escape in _ESCAPE.findall(body):
+        if _LATEX_WITH_N.fullmatch(escape) or not _MEANT_FOR_PYTHON.fullmatch(escape):
+            return True
+    return False
 
 
 class Prose(NamedTuple):
     texts: dict[str, str]  # by answer
     pictured: list[str]  # the answers that have a picture
-    stray_cells: list[int]  # the student's text cells that come after a written question, and are under none
+    # The student's text cells that come after a written question, and are under none.
+    stray_cells: list[int]
 
 
 class ProseFinder:
-    """Finds what a student wrote for a written question outside its string: in text cells, or beside the stub."""
+    """Finds a written answer's text outside its string: in text cells, or beside the stub."""
 
     def __init__(self, master: Master) -> None:
         self._items = master.items
-        sources = [text for cell in master.cells for text in (cell.node.source, student_source(master, cell))]
-        self._known_lines = {line.strip() for source in sources for line in source.splitlines()} - {""}
+        self._known_lines: set[str] = set()
+        for cell in master.cells:
+            for source in (cell.node.source, student_source(master, cell)):
+                self._known_lines.update(line.strip() for line in source.splitlines())
+        self._known_lines.discard("")
         self._headings = {line for line in self._known_lines if re.match("#+ ", line)}
 
     def find(self, cells: Sequence[SavedCell]) -> Prose:
@@ -108,14 +134,17 @@ class ProseFinder:
                 prose.stray_cells.append(cell.number)
             if has_next_heading:
                 section = ""
-        prose.texts.update({name: "\n".join(lines).strip() for name, lines in found.items() if any(lines)})
+        for name, lines in found.items():
+            if any(lines):
+                prose.texts[name] = "\n".join(lines).strip()
         return prose
 
     def _question_named(self, text: str) -> str:
         """In a title such as "Answer to question 10"."""
         title = text.partition("\n")[0][:60]
         for number, item in enumerate(self._items, start=1):
-            named = rf"^\W*((my )?answer( to| for)? )?((question|exercise|q) ?{number}|{item.name})\b"
+            question = rf"(question|exercise|q) ?{number}|{item.name}"
+            named = rf"^\W*((my )?answer( to| for)? )?({question})\b"
             if item.is_written and re.search(named, title, re.I):
                 return item.name
         return ""
@@ -138,14 +167,16 @@ class ProseFinder:
         return own, False
 
     def _beside_the_string(self, source: str, name: str) -> list[str]:
-        """In the answer's own cell: all that is beside an empty stub, or else any string that stands alone."""
+        """In the answer's own cell: all beside an empty stub, or else any string standing alone."""
         empty_stub = re.search(rf'^{name} = r?"""\s*"""', source, re.M)
         assignments = _assignments(source, [name])
         if empty_stub and len(assignments) == 1:
             rest = _STUB_COMMENT.sub("", source.replace(empty_stub[0], ""))
-            lines = [line.strip() for line in rest.splitlines() if line.strip() not in self._known_lines]
+            stripped = [line.strip() for line in rest.splitlines()]
+            lines = [line for line in stripped if line not in self._known_lines]
             return [line.lstrip("# ") for line in lines if line not in ("", name, f"print({name})")]
         if not assignments:
             return []
         strings = [token for token in _TOKEN.finditer(source) if token["quote"] in ('"""', "'''")]
-        return [token["body"].strip() for token in strings if _BEGINS_A_STATEMENT.search(source[: token.start()])]
+        alone = [token for token in strings if _BEGINS_A_STATEMENT.search(source[: token.start()])]
+        return [token["body"].strip() for token in alone]

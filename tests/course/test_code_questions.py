@@ -468,7 +468,8 @@ def test_a_slip_is_rejected_with_help(solved, slip):
     assert old in right
     feedback = solved(number).feedback(name, right.replace(old, new))
     assert feedback.outcome == "wrong" and any(part in feedback.message for part in told.split("|")), feedback
-    assert len(feedback.pictures) == 2 * (name in ("my_bfs", "my_ucs", "my_astar", "explore", "visit_order"))
+    is_drawn = name in ("my_bfs", "my_ucs", "my_astar", "explore", "visit_order")
+    assert len(feedback.pictures) == (2 if is_drawn else 0)
 
 
 def test_a_cause_is_named_only_if_it_explains_every_case(solved):

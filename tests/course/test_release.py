@@ -99,7 +99,8 @@ def test_an_answer_stays_text_in_its_feedback():
 
 def test_the_master_in_the_manual_passes_its_own_checks_and_is_released(released):
     page = (Path(__file__).parents[2] / "docs/writing-exercises.md").read_text(encoding="utf-8")
-    sources, names = re.findall(r"```python\n(.*?)```", page, re.S), {}
+    sources = re.findall(r"```python\n(.*?)```", page, re.S)
+    names = {}
     for source in sources:
         exec(source, names)
     assert "3 of 3 points" in repr(names["sheet"].progress())

@@ -58,7 +58,8 @@ def test_under_nbval_an_untouched_exercise_fails_every_check_and_nothing_else(pa
 
 @each_master
 def test_for_1000_ids_the_worked_answers_pass_and_no_trace_is_common(path, run_master, solved):
-    sheet, names = solved(path.name[:2]).sheet, solved(path.name[:2]).names
+    sheet = solved(path.name[:2]).sheet
+    names = solved(path.name[:2]).names
     personal = {name for name, question in sheet.questions.items() if question.given.text or question.given.picture}
     traces = {name: Counter() for name, question in sheet.questions.items() if hasattr(question.given, "run")}
     assert personal >= traces.keys() and not any(callable(names[name]) for name in personal)

@@ -68,7 +68,9 @@ class Grading:
     def __init__(self, source, out, *options, master=SET, **environment):
         command = [sys.executable, "-m", "tot_lab", "grade", master, source, "--out", out, *map(str, options)]
         ended = subprocess.run(command, capture_output=True, text=True, timeout=900, env=os.environ | environment)
-        self.out, self.status, self.said = out, ended.returncode, ended.stdout + ended.stderr
+        self.out = out
+        self.status = ended.returncode
+        self.said = ended.stdout + ended.stderr
         assert "Traceback" not in self.said, self.said
 
     def table(self, name):

@@ -214,7 +214,8 @@ UNGRADABLE = {
 def folder(tmp_path_factory, copy):
     folder = tmp_path_factory.mktemp("class")
     for name, (change, _, _) in CASES.items():
-        change(own := copy(name))
+        own = copy(name)
+        change(own)
         own.save(folder / f"{name}.ipynb")
     for name, (content, _) in UNGRADABLE.items():
         (folder / name).write_bytes(content)
@@ -235,7 +236,8 @@ def first(folder, grade, tmp_path_factory):
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_score_and_the_note(first, name):
-    row, (_, lost, note) = first.rows[name], CASES[name]
+    row = first.rows[name]
+    _, lost, note = CASES[name]
     assert {question: float(row[question]) for question in POINTS} == POINTS | dict.fromkeys(lost, 0), row["notes"]
     assert (float(row["score"]), row["max_score"]) == (17 - sum(map(POINTS.get, lost)), "17")
     assert note is None or (note in row["notes"] if note else row["notes"] == "")

@@ -21,8 +21,10 @@ def listener():
 @pytest.fixture
 def pry(tmp_path, copy, grade, listener):
     def pry(**environment):
-        (master := tmp_path / "master.ipynb").write_bytes(copy.path.read_bytes())
-        other, marker = copy("bob").save(tmp_path / "in/bob.ipynb"), f"left behind by {tmp_path}"
+        master = tmp_path / "master.ipynb"
+        master.write_bytes(copy.path.read_bytes())
+        other = copy("bob").save(tmp_path / "in/bob.ipynb")
+        marker = f"left behind by {tmp_path}"
         sleeper = [sys.executable, "-c", "import time; time.sleep(120)", marker]
         attempts = {
             "master": f"open({str(master)!r})",

@@ -20,7 +20,8 @@ def notebook(student_id):
 
 
 def zipped(files):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
@@ -31,9 +32,12 @@ def found(request, tmp_path, copy):
     reader = WorkReader(read_master(copy.path))
 
     def found(files):
-        (source := tmp_path / "download.zip").write_bytes(zipped(files))
+        source = tmp_path / "download.zip"
+        source.write_bytes(zipped(files))
         if request.param == "folder":
-            zipfile.ZipFile(source).extractall(source := tmp_path / "download")
+            folder = tmp_path / "download"
+            zipfile.ZipFile(source).extractall(folder)
+            source = folder
         return gather(uploading.uploads(source), reader)
 
     return found
@@ -108,11 +112,13 @@ def test_plain_files_folders_and_zips(found):
 
 
 def test_an_archive_cannot_write_outside_and_has_limits(tmp_path, monkeypatch):
-    (inner := tmp_path / "a/b").mkdir(parents=True)
+    inner = tmp_path / "a/b"
+    inner.mkdir(parents=True)
     monkeypatch.chdir(inner)
     names = ["../../up.ipynb", f"{tmp_path}/absolute.ipynb", "..\\..\\back.ipynb"]
     crowd = zipped(dict.fromkeys(map(str, range(20_001)), ""))
-    (source := inner / "class.zip").write_bytes(zipped(dict.fromkeys(names, notebook("x")) | {"crowd.zip": crowd}))
+    source = inner / "class.zip"
+    source.write_bytes(zipped(dict.fromkeys(names, notebook("x")) | {"crowd.zip": crowd}))
     uploads = {upload.path[-1]: upload for upload in uploading.uploads(source)}
     assert len(uploads) == 4 and "20,000 entries" in uploads["crowd.zip"].fault
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [source]
@@ -146,7 +152,8 @@ ROSTER = "Student ID,Name\n0017,Ada Lovelace\ns18,José Peña\n"
     ],
 )
 def test_a_roster_however_it_was_saved(tmp_path, content):
-    (path := tmp_path / "roster.csv").write_bytes(content)
+    path = tmp_path / "roster.csv"
+    path.write_bytes(content)
     assert [(p["student id"], p["name"]) for p in read_roster(path)] == [("0017", "Ada Lovelace"), ("s18", "José Peña")]
 
 
@@ -160,13 +167,15 @@ def test_a_roster_however_it_was_saved(tmp_path, content):
     ],
 )
 def test_a_roster_that_cannot_be_used_is_refused_with_the_cause(tmp_path, content, told):
-    (path := tmp_path / "roster.csv").write_bytes(content)
+    path = tmp_path / "roster.csv"
+    path.write_bytes(content)
     with pytest.raises(tl.BadInput, match=told):
         read_roster(path)
 
 
 def test_files_are_matched_to_the_roster_and_never_by_a_borrowed_id(found, tmp_path):
-    (path := tmp_path / "roster.csv").write_text(ROSTER + "s19,Kim Lee\ns20,Al Turing\n21,Absent Abe\n", "utf-8")
+    path = tmp_path / "roster.csv"
+    path.write_text(ROSTER + "s19,Kim Lee\ns20,Al Turing\n21,Absent Abe\n", "utf-8")
     files = {"hw3_Lovelace_Ada.ipynb": "0017", "S18.ipynb": "s19", "Untitled4.ipynb": "s20", "visitor.ipynb": "s18"}
     submissions, _ = enrol(found({name: notebook(id_) for name, id_ in files.items()}), read_roster(path))
     assert typed(submissions) == {"0017": "0017", "s18": "s19", "s19": None, "s20": "s20", "21": None, "visitor": "s18"}

@@ -15,16 +15,19 @@ def defines(source, name):
 
 @pytest.mark.parametrize("path", sorted((material() / "solutions").glob("*.ipynb")), ids=lambda path: path.stem)
 def test_worked_answers_get_full_marks_and_an_untouched_copy_none(path, grade, tmp_path):
-    (folder := tmp_path / "in").mkdir()
+    folder = tmp_path / "in"
+    folder.mkdir()
     (folder / "blank.ipynb").write_bytes((material() / "exercises" / path.name).read_bytes())
-    notebook, names = nbformat.read(folder / "blank.ipynb", 4), {"__name__": "__main__"}
+    notebook = nbformat.read(folder / "blank.ipynb", 4)
+    names = {"__name__": "__main__"}
     master = read_master(path)
     for cell in master.cells:
         if cell.node.cell_type == "code" and not cell.checks and "tl.watch" not in cell.node.source:
             exec(cell.node.source.replace('"practice"', '"ada"'), names)
             for item in master.items:
                 if cell.has("solution") and defines(cell.node.source, item.name):
-                    answer, code = names[item.name], re.sub(r" *###.*\n?", "", cell.node.source)
+                    answer = names[item.name]
+                    code = re.sub(r" *###.*\n?", "", cell.node.source)
                     (stub,) = (c for c in notebook.cells if c.cell_type == "code" and defines(c.source, item.name))
                     stub.source = code if callable(answer) else f"{item.name} = {answer!r}"
     for cell in notebook.cells:

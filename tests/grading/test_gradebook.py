@@ -54,12 +54,14 @@ def peak_megabytes(command):
 
 
 def test_canvas_with_its_gradebook_as_the_roster_for_marks_that_count(tmp_path, copy, grade):
-    ada, names = copy("ada", graded="Quiz 1"), {}
+    ada = copy("ada", graded="Quiz 1")
+    names = {}
     exec(ada.cell("student_id")["source"], names)
     run = names["sheet"].trace("bfs_order", "bfs").given.run
     ada.answer("bfs_order", f"bfs_order = {dict(mistaken_traces(run))['stack for queue']}")
     files = {"lovelaceada_101_1_hw.ipynb": ada, "byronbob_102_2_hw.ipynb": copy("ada", graded="Quiz 1")}
-    (roster := tmp_path / "export.csv").write_text(CANVAS)
+    roster = tmp_path / "export.csv"
+    roster.write_text(CANVAS)
     grading = grade(zipped(tmp_path / "in.zip", files), tmp_path / "out", "--roster", roster, "--graded", "quiz 1")
     rows = grading.rows
     assert list(rows) == ["ada", "bob", "cy"] and (rows["ada"]["score"], rows["ada"]["notes"]) == ("15", "")
@@ -79,7 +81,8 @@ def test_canvas_with_its_gradebook_as_the_roster_for_marks_that_count(tmp_path, 
 def test_moodle_and_marks_that_survive_regrading(tmp_path, copy, grade):
     ada = copy("ada").answer("my_ucs", "")
     source = zipped(tmp_path / "in.zip", {"Ada Lovelace_7_assignsubmission_file/hw.ipynb": ada})
-    (worksheet := tmp_path / "Bewertungen.csv").write_text(MOODLE, encoding="utf-8")
+    worksheet = tmp_path / "Bewertungen.csv"
+    worksheet.write_text(MOODLE, encoding="utf-8")
 
     def again():
         return grade(source, tmp_path / "out", "--roster", worksheet)
@@ -125,7 +128,8 @@ def test_moodle_and_marks_that_survive_regrading(tmp_path, copy, grade):
 
 def test_after_ctrl_c_nothing_is_left_running_and_only_the_rest_is_graded(tmp_path, copy, grade):
     for name in "abc":
-        copy(name).add("import time; time.sleep(4)" * (name != "a")).save(tmp_path / f"in/{name}.ipynb")
+        delay = "" if name == "a" else "import time; time.sleep(4)"
+        copy(name).add(delay).save(tmp_path / f"in/{name}.ipynb")
     command = [
         sys.executable,
         "-m",
@@ -151,9 +155,8 @@ def test_after_ctrl_c_nothing_is_left_running_and_only_the_rest_is_graded(tmp_pa
 
 
 def test_a_master_that_fails_its_own_check_is_refused(tmp_path, copy, grade):
-    (broken := tmp_path / "master.ipynb").write_text(
-        copy.path.read_text("utf-8").replace("popleft()", "pop()"), "utf-8"
-    )
+    broken = tmp_path / "master.ipynb"
+    broken.write_text(copy.path.read_text("utf-8").replace("popleft()", "pop()"), "utf-8")
     grading = grade(copy("ada").save(tmp_path / "in/ada.ipynb").parent, tmp_path / "out", master=broken)
     assert grading.status == 2 and "fails its own check of my_bfs" in grading.said
 

@@ -56,7 +56,8 @@ def test_a_translated_worksheet_is_read_as_the_english_one(kind, copy, tmp_path)
     with (tmp_path / "other.csv").open("w", encoding="utf-16", newline="") as file:
         translated = [[row[0].replace("Participant ", "Teilnehmer/in"), *row[1:]] for row in rows]
         csv.writer(file, delimiter=";").writerows([[heading[::-1] for heading in header], *translated])
-    own, other = read_worksheet(english), read_worksheet(tmp_path / "other.csv")
+    own = read_worksheet(english)
+    other = read_worksheet(tmp_path / "other.csv")
     assert header[other.grade_place] == "Grade" and header[other.upload_width] == "Feedback comments"
     assert [each.name for each in own.participants()] == [each.name for each in other.participants()]
     download = MOODLE / kind / "submissions.zip"

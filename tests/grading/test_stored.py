@@ -17,7 +17,8 @@ DRAWN = json.loads((DATA / "variants-v1.json").read_bytes())
 
 def drawn(name, student_id):
     """For each question, a digest of what this id is given."""
-    master, names = read_master(material() / "solutions" / f"{name}.ipynb"), {"__name__": "__main__"}
+    master = read_master(material() / "solutions" / f"{name}.ipynb")
+    names = {"__name__": "__main__"}
     for cell in master.cells:
         if cell.node.cell_type == "code" and not cell.checks and "tl.watch" not in cell.node.source:
             exec(cell.node.source.replace('"practice"', repr(student_id)), names)

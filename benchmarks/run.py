@@ -1,6 +1,7 @@
-"""Measure every target: `python benchmarks/run.py [library] [classroom] [grading]`. Exits 1 on a miss.
+"""Measure every target: `python benchmarks/run.py [library] [classroom] [grading]`.
 
-It needs the test extra and Chromium, and for grading the network, to install the two rivals.
+It exits with 1 on a miss. It needs the test extra and Chromium. For grading it needs the network
+too, to install the two rivals.
 """
 
 import random
@@ -13,16 +14,22 @@ import time
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
 import networkx as nx
 
 REPEATS = 5
 GROUPS = ("library", "classroom", "grading")
 Figure = tuple[str, float, float, str]  # what was measured, its value, the target, the unit
-# One step by the → key, with the style and layout work that it causes.
+# One step by the → key, with the style and layout work that it causes. A long run is sampled.
 STEP_TIMES = """() => {
   const player = document.querySelector(".tl-player"), times = [];
-  for (let i = 0; i < Number(document.querySelector("input").max); i++) {
+  const slider = document.querySelector("input"), last = Number(slider.max);
+  for (let step = 0; step < last; step += Math.ceil(last / 1000)) {
+    slider.value = step;
+    slider.dispatchEvent(new Event("input"));
+    document.querySelector(".tl-drawing").getBBox();
     const start = performance.now();
     player.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
     document.querySelector(".tl-drawing").getBBox();
@@ -40,9 +47,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 def in_fresh_process(measure: str) -> list[float]:
     """The median of each figure, each run starting with cold caches."""
-    runs = [
-        subprocess.check_output([sys.executable, __file__, "--one", measure], text=True).split() for _ in range(REPEATS)
-    ]
+    command = [sys.executable, __file__, "--one", measure]
+    runs = [subprocess.check_output(command, text=True).split() for _ in range(REPEATS)]
     return [statistics.median(map(float, column)) for column in zip(*runs)]
 
 
@@ -62,7 +68,10 @@ def astar_on_a_grid() -> list[float]:
 
     import tot_lab as tl
 
-    grid, dice, start, goal = nx.grid_2d_graph(400, 250), random.Random(0), (0, 0), (399, 249)
+    grid = nx.grid_2d_graph(400, 250)
+    dice = random.Random(0)
+    start = (0, 0)
+    goal = (399, 249)
     nx.set_edge_attributes(grid, {edge: dice.randint(1, 9) for edge in grid.edges}, "weight")
 
     def manhattan(state: tuple[int, int], _: object = None) -> int:
@@ -70,12 +79,13 @@ def astar_on_a_grid() -> list[float]:
 
     theirs = seconds(lambda: nx.astar_path(grid, start, goal, manhattan))
     ours = seconds(lambda: tl.astar(tl.GraphProblem(grid, start, goal), manhattan))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    units_in_a_megabyte = 1e6 if sys.platform == "darwin" else 1e3
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / units_in_a_megabyte
     return [ours / theirs, peak]
 
 
 def slow_server() -> list[float]:
-    """ToT-BFS against a server that takes 0.5 s a request: its time, and its time with one request at once."""
+    """ToT-BFS at 0.5 s a request: its time, and its time with one request at once."""
     sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
     from loopback import Server
 
@@ -89,30 +99,55 @@ def slow_server() -> list[float]:
     return [search(), search(concurrency=1)]
 
 
-def player_step() -> float:
+def player_step(run: Any) -> float:
+    """The 95th percentile."""
     from playwright.sync_api import sync_playwright
 
     import tot_lab as tl
 
-    run = tl.bfs(tl.GraphProblem(nx.full_rary_tree(3, 1000), 0, 999))
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        (path := Path(folder, "player.html")).write_text(tl.play(run, from_start=True).to_html(), encoding="utf-8")
+        path = Path(folder, "player.html")
+        path.write_text(tl.play(run, from_start=True).to_html(), encoding="utf-8")
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(path.as_uri())
         page.wait_for_selector(".tl-player")
         return statistics.quantiles(page.evaluate(STEP_TIMES), n=20)[-1]
 
 
+def player_steps() -> Iterator[Figure]:
+    import tot_lab as tl
+
+    def bfs(nodes: int) -> Any:
+        return tl.bfs(tl.GraphProblem(nx.full_rary_tree(3, nodes), 0, nodes - 1))
+
+    beam = tl.tot_bfs(
+        tl.Task(0, T=40),
+        b=25,
+        generate=lambda state: [10 * state + digit for digit in range(1, 11)],
+        evaluate=lambda states: [random.Random(state).random() for state in states],
+    )
+    yield "a player step on 1,000 nodes", player_step(bfs(1_000)), 16, "ms"
+    yield "  on 10,000, of which it draws 2,000", player_step(bfs(10_000)), 16, "ms"
+    yield f"  on a beam of {len(beam.nodes):,}, with Fold on", player_step(beam), 16, "ms"
+    with patch("tot_lab.views.folding.MAX_NODES", 10_000):
+        yield (
+            "  on 10,000, with the limit lifted so all are drawn",
+            player_step(bfs(10_000)),
+            16,
+            "ms",
+        )
+
+
 def library() -> Iterator[Figure]:
     yield "import tot_lab, Python's start included", *in_fresh_process("importing"), 0.3, "s"
     yield "100 puzzles of simulated ToT-BFS, b = 5", *in_fresh_process("hundred_puzzles"), 5, "s"
     ratio, peak = in_fresh_process("astar_on_a_grid")
-    yield "A* on a 100,000-node grid, recorded", ratio, 5, "× networkx"
+    yield "A* on a 100,000-node grid, recorded", ratio, 2.5, "× networkx"
     yield "  its peak memory, the grid included", peak, 500, "MB"
     together, one_by_one = slow_server()
     yield "ToT-BFS, b = 5, at 0.5 s a request", together, 6, "s"
     yield f"  as a share of one by one ({one_by_one:.1f} s)", together / one_by_one, 0.2, ""
-    yield "a player step on 1,000 nodes, 95th percentile", player_step(), 16, "ms"
+    yield from player_steps()
 
 
 if __name__ == "__main__":
@@ -122,7 +157,9 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     missed = False
     for group in sys.argv[1:] or GROUPS:
-        for name, value, target, unit in library() if group == "library" else import_module(group).figures():
-            print(f"{name:<62}{value:>8.3g} {unit:<11} at most {target}{'  MISSED' * (value > target)}", flush=True)
+        figures = library() if group == "library" else import_module(group).figures()
+        for name, value, target, unit in figures:
+            verdict = "  MISSED" if value > target else ""
+            print(f"{name:<62}{value:>8.3g} {unit:<11} at most {target}{verdict}", flush=True)
             missed |= value > target
     sys.exit(missed)

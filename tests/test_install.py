@@ -23,8 +23,18 @@ def test_a_wheel_holds_the_whole_package_and_lays_out_the_course(tmp_path):
     assert laid_out == {part: len(list((PROJECT / part).glob("[!._]*"))) for part in ("notebooks", "exercises", "docs")}
 
 
+def run_on_windows(node):
+    if isinstance(node, ast.If) and ast.unparse(node.test) == "sys.platform == 'linux'":
+        children = node.orelse
+    else:
+        children = ast.iter_child_nodes(node)
+    yield node
+    for child in children:
+        yield from run_on_windows(child)
+
+
 def test_no_module_imports_what_windows_lacks():
     for path in (PROJECT / "tot_lab").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
+        for node in run_on_windows(ast.parse(path.read_bytes())):
             names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             assert not UNIX_ONLY & {*names, getattr(node, "module", None)}, path

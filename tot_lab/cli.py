@@ -178,7 +178,7 @@ def _search_method(search: str, b: int) -> Callable[..., "Run"]:
     import tot_lab as tl
 
     require_count("b", b)
-    methods = {
+    methods: dict[str, Callable[..., Run]] = {
         "bfs": partial(tl.tot_bfs, b=b),
         "dfs": partial(tl.tot_dfs, stop_when_solved=True),
         "best-first": tl.best_first,

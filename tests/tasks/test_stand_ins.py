@@ -52,8 +52,7 @@ def test_reply_alone_is_enough_and_the_tasks_stand_in_comes_first(model):
     assert tl.load_model(seed=1).ask(prompt) != [first]
 
 
-def test_the_ladder_in_the_manual_runs_on_the_simulator(model, monkeypatch):
-    monkeypatch.setattr(tl, "StandIn", StandIn, raising=False)
+def test_the_ladder_in_the_manual_runs_on_the_simulator(model):
     page = (Path(__file__).parents[2] / "docs/real-models.md").read_text(encoding="utf-8")
     examples = re.findall(r"```python\n(.*?)```", page, re.S)
     names = {}

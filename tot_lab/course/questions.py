@@ -210,8 +210,8 @@ class TraceQuestion(Question):
 
     def show(self, given: Any, answer_name: str) -> None:
         super().show(given, answer_name)
-        is_thoughts = given.run.root.g is None
-        display(Trace(given.run, is_thoughts, answer_name, tutor=self.sheet.has_tutor))
+        show_scores = not given.run.has_path_costs  # g and f are the student's to work out
+        display(Trace(given.run, show_scores, answer_name, tutor=self.sheet.has_tutor))
 
 
 class WrittenQuestion(Question):
@@ -260,7 +260,7 @@ def is_blank(answer: Any) -> bool:
 
 
 def _given_run(run: Run) -> Given:
-    if run.root.g is None:
+    if not run.has_path_costs:
         if "b" in run.settings:
             setting = f"$b = {run.settings['b']}$"
         else:

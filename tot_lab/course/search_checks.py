@@ -15,6 +15,7 @@ from tot_lab.course.code_checks import READY_MADE, common_causes
 from tot_lab.course.feedback import Wrong, quoted
 from tot_lab.course.guard import call
 from tot_lab.course.typed import as_list
+from tot_lab.descriptions.registry import description_of
 from tot_lab.errors import BadInput
 from tot_lab.mistakes import ADVICE, mistaken_costs
 from tot_lab.run import Run
@@ -186,7 +187,7 @@ def _judge_path(path: Any, expanded: list[str], expected: Run) -> None:
         return
     _require_real_path(path, expected)
     _require_best_cost(path, expected)
-    if expected.algorithm == "A*":
+    if description_of(expected).ordered_by == "f":
         _require_no_wasted_expansion(expanded, _cost_of(path, expected), expected)
 
 
@@ -226,7 +227,7 @@ def _require_best_cost(path: list[str], expected: Run) -> None:
     cost = _cost_of(path, expected)
     if cost == expected.cost:
         return
-    if expected.algorithm == "BFS":
+    if not description_of(expected).ordered_by:  # it goes by depth, and not by cost
         raise Wrong(
             f"{_returned(path)}, which has {cost} steps. The best has {expected.cost}.",
             "Is your frontier a queue? "

@@ -105,7 +105,7 @@ def _failure(
 
 
 def _main_setting(run: Run) -> str:
-    return "b" if run.algorithm == "ToT-BFS" else "v_th"
+    return "b" if "b" in run.settings else "v_th"
 
 
 def _smallest_first(trees: list[ThoughtTree]) -> list[ThoughtTree]:

@@ -209,7 +209,7 @@ def random_run(dice: Random, kind: str) -> Run:
         run = draw(dice)
         if not 5 <= len(run.order) <= 12:
             continue
-        is_usable = run.goal or run.root.g is None
+        is_usable = run.goal or not run.has_path_costs
         if is_usable and misconceptions <= _misconceptions_exposed(run, kind):
             return run
 

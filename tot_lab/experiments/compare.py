@@ -10,11 +10,12 @@ import pandas as pd
 from tqdm import tqdm
 
 from tot_lab.backends import load_model
+from tot_lab.bill import Bill
 from tot_lab.errors import BadInput, require_count
 from tot_lab.experiments.judges import wilson_interval
 from tot_lab.models.model import Model
 from tot_lab.models.together import as_they_come
-from tot_lab.run import Bill, Run
+from tot_lab.run import Run
 from tot_lab.tasks.game24.game import Game24
 from tot_lab.tasks.game24.game import puzzles as default_puzzles
 from tot_lab.thoughts.best_first import best_first

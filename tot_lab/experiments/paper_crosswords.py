@@ -4,9 +4,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from tot_lab.bill import Call
 from tot_lab.errors import BadInput
 from tot_lab.experiments.paper_files import HOW_TO_GET, LOGS, MODEL, NO_PROMPT, find_log
-from tot_lab.run import Call, Node, Run
+from tot_lab.run import Node, Run
 from tot_lab.tasks.crosswords.board import Board
 from tot_lab.tasks.crosswords.puzzle import Crossword, Score, crosswords
 from tot_lab.thoughts.explorer import add_thought, new_run

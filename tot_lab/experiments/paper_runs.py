@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from tot_lab.bill import Call
 from tot_lab.experiments.paper_crosswords import crossword_runs, is_crossword_log
 from tot_lab.experiments.paper_files import HOW_TO_GET, LOGS, MODEL, NO_PROMPT, find_log
 from tot_lab.experiments.paper_logs import (
@@ -15,7 +16,7 @@ from tot_lab.experiments.paper_logs import (
     last_line,
 )
 from tot_lab.experiments.paper_writing import is_writing_log, writing_runs
-from tot_lab.run import Call, Node, Run
+from tot_lab.run import Node, Run
 from tot_lab.storage import read_json
 from tot_lab.thoughts.chains import add_chains, take_a_right_one
 from tot_lab.thoughts.explorer import add_thought, new_run

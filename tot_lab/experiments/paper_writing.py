@@ -4,9 +4,10 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tot_lab.bill import Call
 from tot_lab.errors import BadInput
 from tot_lab.experiments.paper_files import MODEL, NO_PROMPT
-from tot_lab.run import Call, Run
+from tot_lab.run import Run
 
 
 class _Level(NamedTuple):

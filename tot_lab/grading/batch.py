@@ -42,11 +42,13 @@ class Batch:
         self.master_path = master
         self.master = read_master(master)
         self.graded = graded
-        self.walls = confine.strongest_confinement()
+        self.confinement = confine.strongest_confinement()
         self.reader = WorkReader(self.master)
         self.newly_graded = 0
         secrets = [str(path.resolve()) for path in (master, *hidden)]
-        self._exam = Exam(self.master, graded, Limits(timeout, megabytes, self.walls, secrets))
+        self._exam = Exam(
+            self.master, graded, Limits(timeout, megabytes, self.confinement, secrets)
+        )
         self._engine = Engine(self._exam)
         self.store = ResultStore(store, self._exam)
 

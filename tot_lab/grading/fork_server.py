@@ -10,10 +10,10 @@ import gc
 import importlib
 import json
 import os
-import resource
 import shutil
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -95,9 +95,12 @@ def _traces(scratch: Path) -> list[Any]:
         os.sched_getaffinity(0),
         os.sched_getscheduler(0),
     ]
-    for name in dir(resource):
-        if name.startswith("RLIMIT_"):
-            traces.append(resource.getrlimit(getattr(resource, name)))
+    if sys.platform == "linux":
+        import resource
+
+        for name in dir(resource):
+            if name.startswith("RLIMIT_"):
+                traces.append(resource.getrlimit(getattr(resource, name)))
     traces += [path.read_bytes() for path in sorted(Path("/proc/sysvipc").glob("*"))]
     for top in ("/tmp", "/dev"):
         traces += _changes_within(Path(top), os.stat(top).st_dev)

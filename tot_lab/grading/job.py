@@ -23,7 +23,7 @@ class StudentCell(NamedTuple):
 class Limits:
     timeout: float  # for one cell
     megabytes: int  # for all of a student's processes
-    walls: Confinement
+    confinement: Confinement
     hidden: list[str]
 
     @property

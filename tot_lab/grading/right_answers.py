@@ -15,7 +15,8 @@ def picture_of(question: Question, shell: Any) -> str:
     """An <img>, or nothing."""
     given: Any = question.given
     if isinstance(question, TraceQuestion):
-        return still_picture(Trace(given.run, given.run.root.g is None, tutor=False).drawing(), [])
+        drawing = Trace(given.run, show_scores=False, tutor=False).drawing()
+        return still_picture(drawing, [])
     if given.picture is None:
         return ""
     if isinstance(given.picture, View):

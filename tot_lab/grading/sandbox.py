@@ -43,7 +43,7 @@ class Sandbox:
         self._scratch = folder
 
     def warm_up(self) -> None:
-        if self._limits.walls == "bubblewrap" and not self._process:
+        if self._limits.confinement == "bubblewrap" and not self._process:
             self._control, theirs = socket.socketpair()
             with theirs:
                 code = "from tot_lab.grading.fork_server import serve\nserve(work)"
@@ -107,7 +107,7 @@ class Sandbox:
         self._scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._folder))
         limits = self._limits
         self._process = confine.start(
-            _GET_READY + code, self._scratch, limits.walls, limits.hidden, control
+            _GET_READY + code, self._scratch, limits.confinement, limits.hidden, control
         )
         return self._process
 

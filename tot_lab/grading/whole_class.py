@@ -171,7 +171,7 @@ class _ClassGrading:
         submissions = gather(files, self.batch.reader, canvas_ids)
         if not submissions:
             raise BadInput(f"{request.source} holds no notebook.")
-        if self.batch.walls != "bubblewrap":
+        if self.batch.confinement != "bubblewrap":
             _tell(NO_BUBBLEWRAP)
         if self.sheet:
             match_folders(self.sheet, submissions)

@@ -22,8 +22,10 @@ CELL_SECONDS = 600
 MOST_KERNELS = 4
 
 
-def write_site(out: Path, with_solutions: bool = False, only: str = "", force: bool = False) -> None:
-    """From the course folder that it is run in, so with its edits; elsewhere, from the installed course."""
+def write_site(
+    out: Path, with_solutions: bool = False, only: str = "", force: bool = False
+) -> None:
+    """From the course folder that it is run in, edits included. Elsewhere, from the package."""
     course = course_around_here() or material()
     if out.is_file():
         raise BadInput(f"{out} is a file. Name a new or empty folder.")
@@ -33,26 +35,46 @@ def write_site(out: Path, with_solutions: bool = False, only: str = "", force: b
         _require_own_site(folder)
     if only and not force:
         _require_no_other_lesson(folder, lessons)
-    sets = [path for lesson in lessons if (path := _find(course, "exercises", lesson.name))]
-    masters = [path for each in sets if with_solutions and (path := _find(course, "solutions", each.name))]
+    sets = _namesakes(lessons, course, "exercises")
+    masters = _namesakes(sets, course, "solutions") if with_solutions else []
     out.mkdir(parents=True, exist_ok=True)  # an unwritable folder should fail before the wait
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
-        notebooks = dict(zip([*lessons, *masters], pool.map(_run, [*lessons, *masters])))
 
-    files = _static_files() | {f"exercises/{path.name}": path.read_bytes() for path in sets}
-    pages = {path: f"{'lessons' if path in lessons else 'solutions'}/{path.stem}.html" for path in notebooks}
-    places = {f"notebooks/{path.name}": pages[path] for path in lessons} | {name: name for name in files}
-    for path, notebook in notebooks.items():
-        files |= prepare_outputs(notebook, f"figures/{path.stem}{'-solutions' * (path in masters)}")
-        deck = f"slides/{path.stem}.html" if path in lessons else ""
-        files[pages[path]] = export(notebook, "page.html.j2", places, deck=deck).encode()
-        files |= {deck: export(notebook, "slides.html.j2", places, page=pages[path]).encode()} if deck else {}
-    rows = [(path.stem, title_of(notebooks[path])) for path in lessons]
-    files["index.html"] = TEMPLATES.get_template("index.html.j2").render(lessons=rows, files=files).encode()
+    files = _site_files(lessons, sets, masters)
     folder.require_replaceable(files)
     for name, content in files.items():
         folder.write(name, content)
     folder.remove_the_rest()  # such as solutions, which must not stay behind
+
+
+def _site_files(lessons: list[Path], sets: list[Path], masters: list[Path]) -> dict[str, bytes]:
+    to_run = lessons + masters
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
+        notebooks = dict(zip(to_run, pool.map(_run, to_run)))
+
+    files = _static_files()
+    for path in sets:
+        files[f"exercises/{path.name}"] = path.read_bytes()
+    places = {name: name for name in files}
+    for path in lessons:
+        places[f"notebooks/{path.name}"] = f"lessons/{path.stem}.html"
+
+    for path in lessons:
+        notebook = notebooks[path]
+        page = f"lessons/{path.stem}.html"
+        deck = f"slides/{path.stem}.html"
+        files |= prepare_outputs(notebook, f"figures/{path.stem}")
+        files[page] = export(notebook, "page.html.j2", places, deck=deck).encode()
+        files[deck] = export(notebook, "slides.html.j2", places, page=page).encode()
+    for path in masters:
+        notebook = notebooks[path]
+        page = f"solutions/{path.stem}.html"
+        files |= prepare_outputs(notebook, f"figures/{path.stem}-solutions")
+        files[page] = export(notebook, "page.html.j2", places, deck="").encode()
+
+    rows = [(path.stem, title_of(notebooks[path])) for path in lessons]
+    index = TEMPLATES.get_template("index.html.j2").render(lessons=rows, files=files)
+    files["index.html"] = index.encode()
+    return files
 
 
 def _first_release_files(out: Path) -> list[str]:
@@ -65,7 +87,9 @@ def _require_own_site(folder: OutputFolder) -> None:
     out = folder.path
     has_list = (out / LIST_OF_FILES).is_file() or (out / FIRST_LIST).is_file()
     if out.is_dir() and any(out.iterdir()) and not has_list:
-        raise BadInput(f"{out} holds something other than a site. Name a new or empty folder, or add --force.")
+        raise BadInput(
+            f"{out} holds something other than a site. Name a new or empty folder, or add --force."
+        )
 
 
 def _require_no_other_lesson(folder: OutputFolder, lessons: list[Path]) -> None:
@@ -80,18 +104,26 @@ def _require_no_other_lesson(folder: OutputFolder, lessons: list[Path]) -> None:
 
 
 def _chosen(lessons: list[Path], only: str) -> list[Path]:
-    by_number = {number: [path for path in lessons if path.name.startswith(number)] for number in _numbers(only)}
-    if unknown := [number for number, found in by_number.items() if not found]:
-        raise BadInput(f"There is no lesson {unknown[0]}. Choose from {', '.join(path.name[:2] for path in lessons)}.")
-    return sorted({path for found in by_number.values() for path in found}) or lessons
+    numbers = [word.zfill(2) for word in re.findall(r"[^\s,;]+", only)]
+    if not numbers:
+        return lessons
+    for number in numbers:
+        if not any(path.name.startswith(number) for path in lessons):
+            known = ", ".join(path.name[:2] for path in lessons)
+            raise BadInput(f"There is no lesson {number}. Choose from {known}.")
+    return [path for path in lessons if path.name.startswith(tuple(numbers))]
 
 
-def _numbers(text: str) -> list[str]:
-    return [word.zfill(2) for word in re.findall(r"[^\s,;]+", text)]
-
-
-def _find(course: Path, part: str, name: str) -> Path | None:
-    return next(filter(Path.is_file, (folder / part / name for folder in (course, material()))), None)
+def _namesakes(notebooks: list[Path], course: Path, part: str) -> list[Path]:
+    """The files with the same names in this part of the course, or else of the package."""
+    found = []
+    for notebook in notebooks:
+        for folder in (course, material()):
+            path = folder / part / notebook.name
+            if path.is_file():
+                found.append(path)
+                break
+    return found
 
 
 def _run(path: Path) -> Any:
@@ -99,7 +131,9 @@ def _run(path: Path) -> Any:
     try:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
-        raise BadInput(f"{path} is not a readable notebook. Mend it, or move it out of the folder.") from None
+        raise BadInput(
+            f"{path} is not a readable notebook. Fix it, or move it out of the folder."
+        ) from None
     client = NotebookClient(
         notebook,
         kernel_name="python3",
@@ -112,14 +146,21 @@ def _run(path: Path) -> Any:
         client.execute(env=os.environ | {"TOT_LAB_MODEL": "simulated"})
     except CellExecutionError as error:
         cause = f"{error.ename}: {error.evalue}"[:200]
-        raise BadInput(f"A cell of {path} fails ({cause}). Mend it in JupyterLab. No page was written.") from None
+        raise BadInput(
+            f"A cell of {path} fails ({cause}). Fix it in JupyterLab. No page was written."
+        ) from None
     except (CellTimeoutError, DeadKernelError):
-        raise BadInput(f"A cell of {path} crashed, or ran for over {CELL_SECONDS} s. No page was written.") from None
+        raise BadInput(
+            f"A cell of {path} crashed, or ran for over {CELL_SECONDS} s. No page was written."
+        ) from None
     print(f"Ran {path.parent.name}/{path.name}", file=sys.stderr)
     return notebook
 
 
 def _static_files() -> dict[str, bytes]:
     folder = Path(__file__).with_name("static")
-    files = {f"static/{f.relative_to(folder).as_posix()}": f.read_bytes() for f in folder.rglob("*") if f.is_file()}
-    return files | {"static/views.js": views_script().encode()}
+    files = {"static/views.js": views_script().encode()}
+    for path in folder.rglob("*"):
+        if path.is_file():
+            files[f"static/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+    return files

@@ -54,7 +54,7 @@ class Simulator(Model):
 
     def _stand_in_for(self, prompt: Prompt) -> StandIn:
         """The stand-in of the prompt's task, or else the first that plays the prompt's state."""
-        chosen = getattr(prompt.task, "stand_in", None)
+        chosen = prompt.task.stand_in if prompt.task else None
         if chosen is not None:
             if not isinstance(chosen, type) or not issubclass(chosen, StandIn):
                 raise BadInput(

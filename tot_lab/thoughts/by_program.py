@@ -6,7 +6,7 @@ import textwrap
 from tot_lab.models.chat_replies import split_thinking
 from tot_lab.models.meter import metered
 from tot_lab.models.model import Model
-from tot_lab.programs import MAX_CODE, ProgramResult, allowed_walls, run_program
+from tot_lab.programs import MAX_CODE, ProgramResult, require_confinement, run_program
 from tot_lab.run import Node, Run
 from tot_lab.thoughts.chains import add_answer, take_the_commonest
 from tot_lab.thoughts.explorer import new_run, require_model
@@ -28,7 +28,7 @@ def by_program(
     require_model("Programs", model)
     if model.is_vetted:
         unconfined = True
-    allowed_walls(unconfined)  # refuse before paying for replies
+    require_confinement(unconfined)  # refuse before paying for replies
     run = new_run("Programs", task, n=n)
     with metered(run, **caps):
         programs = model.ask_and_read(prompt_for(task, "program", task.start), read_program, n)

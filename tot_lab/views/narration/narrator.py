@@ -84,7 +84,7 @@ class Narrator:
         )
 
     def unreadable_steps(self) -> str:
-        """A remark for the ending, if some replies that should have held steps could not be read."""
+        """A remark for the ending, if some of the generator's replies could not be read."""
         calls = [call for call in self.run.calls if call.role in ("propose", "sample", "synthesis")]
         unreadable = sum(call.unreadable for call in calls)
         if not unreadable:

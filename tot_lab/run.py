@@ -225,11 +225,12 @@ class Run:
         visited = []
         kept = [self.root]
         for event in self.events:
-            if event.verb in ("take", "simulate"):
+            if event.verb in ("take", "simulate"):  # MCTS visits a node by simulating from it
                 visited.append(event.nodes[0])
             if event.verb == "keep":
                 kept += event.result
-        return [node.state for node in visited or kept]
+        nodes = visited if visited else kept
+        return [node.state for node in nodes]
 
     @property
     def models(self) -> list[str]:

@@ -30,7 +30,7 @@ _is_inside_a_call: ContextVar[bool] = ContextVar("is inside a call", default=Fal
 class Meter:
     def __init__(self, caps: Cost, outer: "Meter | None" = None) -> None:
         self.caps = caps
-        self.spent = Cost()
+        self.spent = Cost()  # what is held against the caps; the bill is made from run.calls
         self.reserved: list[Cost] = []  # the worst case of each call that has no reply yet
         self.answered: list[Call] = []  # in the order that they came, for showing progress
         self._samples_given: Counter[Hashable] = Counter()
@@ -45,7 +45,11 @@ class Meter:
         return any(getattr(meter.caps, unit) < math.inf for meter in self.chain)
 
     def next_samples(self, question: Hashable, n: int) -> range:
-        """Numbers for n samples of this question. Asking again in one search gets new samples."""
+        """Numbers for n samples of this question.
+
+        The simulator and the cache give one fixed reply for each number. So asking again in one
+        search gets new replies, and running the search again gets the same ones.
+        """
         with self._lock:
             first = self._samples_given[question]
             self._samples_given[question] += n
@@ -61,7 +65,7 @@ class Meter:
         finally:
             _is_inside_a_call.reset(before)
             self._settle(reservation, call)
-        current_turn().calls.append(call)  # from there it reaches run.calls
+        current_turn().calls.append(call)  # this list is run.calls, or `together` adds it to that
         return call
 
     def _reserve(self, worst_case: Callable[[], Cost]) -> Cost:
@@ -74,13 +78,13 @@ class Meter:
                     for meter in self.chain:
                         meter.reserved.append(cost)
                     return cost
-                full = full_meters[0]
+                full = full_meters[0]  # the innermost, so that as little as possible stops
                 # Calls that have no reply yet may cost less than was reserved, so wait for them.
                 # But a model that asks another model must not wait for itself.
                 if not full.reserved or _is_inside_a_call.get():
                     raise OutOfBudget(full._cap_passed_by(cost), full)
                 self._lock.wait(POLL_SECONDS)
-            current_turn().check_in()
+            current_turn().check_in()  # shows progress, and raises if nobody waits for this call
 
     def _cap_passed_by(self, cost: Cost) -> str:
         """The name of the first cap that this further cost would pass, or ""."""
@@ -114,7 +118,8 @@ def metered(run: Run, **caps: Any) -> Iterator[None]:
     """Put each model call made in the block on the run's bill.
 
     When the next call could pass a cap, the block is left early and `run.stopped_by` names the
-    cap. No error is raised: the code after the block goes on, and returns the partial run.
+    cap. The code after the block then goes on, and returns the partial run. But if the cap is that
+    of a search around this one, this search does not return: both stop, and the outer one returns.
     """
     outer_meter = _current_meter.get()
     meter = Meter(read_caps(run.algorithm, caps), outer_meter)
@@ -136,4 +141,5 @@ def metered(run: Run, **caps: Any) -> Iterator[None]:
         _current_meter.reset(before)
         progress.close()
         if outer_meter:
-            current_turn().calls += run.calls  # the search around this one pays for them too
+            outer_turn = current_turn()  # the block has ended, so this is the outer search's again
+            outer_turn.calls += run.calls

@@ -130,7 +130,7 @@ def as_they_come(
             if index in batch.errors:
                 raise batch.errors[index]
             batch.outer.calls += turn.calls
-            turn.calls = []
+            turn.calls = []  # so that they are not handed over again below
             yield batch.outcomes[index]
     except OutOfBudget:
         for ending in batch.ended.values():  # calls that were within the budget may finish
@@ -140,12 +140,16 @@ def as_they_come(
         raise batch.first_failure or abandoned from None
     finally:
         batch.is_over = True
-        for turn in batch.turns:
+        for turn in batch.turns:  # those whose outcome was never reached were still paid for
             batch.outer.calls += turn.calls
 
 
 class _Batch:
-    """One list of items, and how far the work on it has got."""
+    """One list of items, and how far the work on it has got.
+
+    Only one thread at a time starts items: it hands that job to a new thread when its own item
+    lets go. So `started` needs no lock.
+    """
 
     def __init__(self, work: Callable[[Any], Any], items: list[Any]) -> None:
         self.work = work

@@ -59,7 +59,11 @@ def search(
     reopen: bool = True,
     max_expansions: int = MAX_EXPANSIONS,
 ) -> Run:
-    """`keep_repeats` gives plain Tree-Search. `reopen=False` expands no state twice."""
+    """`keep_repeats` gives plain Tree-Search, which remembers no state.
+
+    Otherwise a state is expanded again only on a cheaper path, and only if the strategy does that
+    and `reopen` allows it.
+    """
     require_count("max_expansions", max_expansions)
     reopens = reopen and strategy.reopens
     settings = {"keep_repeats": keep_repeats, "reopens": reopens}

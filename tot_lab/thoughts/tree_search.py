@@ -95,7 +95,7 @@ def tot_dfs(
     with metered(run, **caps):
         while stack:
             if visits > max_steps:  # not >=, since the visit to the root is free
-                raise OutOfBudget("max_steps")
+                raise OutOfBudget("max_steps")  # leaves the block, as a cap on calls does
             visits += 1
             node = stack.pop()
             if node.parent and node.parent is not previous:
@@ -119,7 +119,8 @@ def tot_dfs(
             stack += reversed(survivors)  # so that the best is on top
         explorer.finish(solved)
 
-    # A cap leaves the block above before its last line. A solution found by then still counts.
+    # A cap leaves the block above before its last line. A solution found by then still counts,
+    # so a run can be "solved" and also have a `stopped_by`.
     if solved:
         explorer.finish(solved)
     return run

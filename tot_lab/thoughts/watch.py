@@ -8,8 +8,9 @@ from typing import Any
 from tot_lab.errors import BadInput
 from tot_lab.models.caps import MAX_CALLS, OutOfBudget
 from tot_lab.models.meter import metered
-from tot_lab.run import Event, Node, Run, ranked
+from tot_lab.run import Node, Run
 from tot_lab.thoughts.explorer import Explorer, new_run
+from tot_lab.thoughts.loop_choices import with_choices
 from tot_lab.thoughts.loop_source import LoopSource
 from tot_lab.thoughts.task import Evaluator, Generator, Task
 
@@ -30,7 +31,7 @@ def watch(
     """Call `loop(task.start, generate, evaluate, **settings)`, and record what it does.
 
     The loop returns its final states. It tells the kit nothing else, so a state counts as kept if
-    the loop later expands it or returns it.
+    the loop later expands it or returns it. If a cap stops the loop, its choices stay unknown.
     """
     run = new_run(getattr(loop, "__name__", "your loop"), task, **settings)
     explorer = Explorer(run, task, generate, evaluate)
@@ -55,7 +56,7 @@ def watch(
     with metered(run, max_calls=max_calls, max_tokens=max_tokens, max_dollars=max_dollars):
         result = loop(task.start, watched_generate, watched_evaluate, **settings)
         returned = finder.find_each(_returned_states(result, run, task))
-        run.events = _with_choices(run.events, returned)
+        run.events = with_choices(run.events, returned)
         explorer.finish(explorer.check(returned))
         source.mark_return(run.events[-1])
         _print_likely_slips(run, task, returned)
@@ -79,12 +80,15 @@ def _returned_states(result: Any, run: Run, task: Task) -> Iterable[Any]:
         raise BadInput(
             f"{run.algorithm} returned nothing. End it by returning its final states, as a list."
         )
-    if not run.events and result not in ([task.start], task.start):
+    is_the_start = result in ([task.start], task.start)  # right for a loop of no levels
+    if not run.events and not is_the_start:
         raise BadInput(
             f"{run.algorithm} never called the generate that it was given, "
             "so there is nothing to draw."
         )
-    return result if isinstance(result, list | set) else [result]
+    if isinstance(result, list | set):
+        return result
+    return [result]  # one state, which may be a tuple
 
 
 def _print_likely_slips(run: Run, task: Task, returned: list[Node]) -> None:
@@ -120,9 +124,9 @@ class _NodeFinder:
             raise self._unknown(state)
 
         def preference(node: Node) -> tuple[bool, bool, int, int]:
-            return node in taken, node.state is not state, -node.depth, node.id
+            return node not in taken, node.state is state, node.depth, -node.id
 
-        return min(self.nodes_with[state], key=preference)
+        return max(self.nodes_with[state], key=preference)
 
     def find_each(self, states: Iterable[Any]) -> list[Node]:
         nodes: list[Node] = []
@@ -142,50 +146,3 @@ class _NodeFinder:
             f"{state!r} is not a state that generate returned. Pass generate one state and "
             "evaluate a list of states, and return states without their values."
         )
-
-
-def _with_choices(events: list[Event], returned: list[Node]) -> list[Event]:
-    """Add the choices that the loop made out of sight, as merge and keep events.
-
-    A choice among new nodes shows only when the loop expands one of them, or returns.
-    """
-    used = set(returned)
-    scored: set[Node] = set()
-    for event in events:
-        if event.verb == "expand":
-            used.update(event.nodes)
-        else:
-            scored.update(event.nodes)
-
-    told: list[Event] = []
-    new_nodes: set[Node] = set()  # made since the last choice
-    unscored: list[Node] = []  # made since the last choice, or the last call to evaluate
-
-    def add_merge() -> None:
-        """A node that is never scored or used, though an equal one is, was merged into it."""
-        scored_states = {node.state for node in new_nodes if node in scored}
-        repeats = {node for node in unscored if node.state in scored_states} - scored - used
-        if repeats:
-            distinct = [node for node in unscored if node not in repeats]
-            told.append(Event("merge", tuple(unscored), distinct, told[-1].calls))
-            new_nodes.difference_update(repeats)
-        unscored.clear()
-
-    def add_keep() -> None:
-        add_merge()
-        if new_nodes:
-            candidates = sorted(new_nodes, key=lambda node: node.id)
-            kept = [node for node in ranked(candidates) if node in used]
-            told.append(Event("keep", candidates, kept, told[-1].calls))
-        new_nodes.clear()
-
-    for event in events:
-        if event.verb == "score":
-            add_merge()
-        elif event.nodes[0] in new_nodes:
-            add_keep()
-        told.append(event)
-        new_nodes.update(event.result)
-        unscored += event.result
-    add_keep()
-    return told

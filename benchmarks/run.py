@@ -130,12 +130,7 @@ def player_steps() -> Iterator[Figure]:
     yield "  on 10,000, of which it draws 2,000", player_step(bfs(10_000)), 16, "ms"
     yield f"  on a beam of {len(beam.nodes):,}, with Fold on", player_step(beam), 16, "ms"
     with patch("tot_lab.views.folding.MAX_NODES", 10_000):
-        yield (
-            "  on 10,000, with the limit lifted so all are drawn",
-            player_step(bfs(10_000)),
-            16,
-            "ms",
-        )
+        yield "  on 10,000, with the limit lifted", player_step(bfs(10_000)), 16, "ms"
 
 
 def library() -> Iterator[Figure]:

@@ -29,7 +29,7 @@ def serving(folder, home):
     # With this set, `start` looks for the paper's logs there and downloads nothing.
     logs = {"TOT_LAB_PAPER_LOGS": os.environ.get("TOT_LAB_PAPER_LOGS") or str(cache_folder())}
     no_news = home / "CONFIG/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
-    no_news.parent.mkdir(parents=True)
+    no_news.parent.mkdir(parents=True, exist_ok=True)
     no_news.write_text('{"fetchNews": "false"}')  # its pop-up would cover a corner of each widget
     with (home / "log").open("w") as log:
         command = [sys.executable, "-m", "tot_lab", "start", str(folder), *options]
@@ -72,6 +72,26 @@ class Lab:
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / name)
         self.open(name)
         self.run_all()
+        return name
+
+    def save(self):
+        self.page.evaluate(f"{NOTEBOOK}.context.save()")
+
+    def restart_kernel(self):
+        self.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+
+    def ask_kernel(self, expression):
+        """Its repr, with no cell run."""
+        ask = f"""async (expression) => {{
+          const request = {{ code: "", silent: true, user_expressions: {{ value: expression }} }};
+          const reply = await {NOTEBOOK}.sessionContext.session.kernel.requestExecute(request).done;
+          return reply.content.user_expressions.value.data["text/plain"];
+        }}"""
+        return self.page.evaluate(ask, expression)
+
+    def output(self, index):
+        self.scroll_to(index, "center")
+        return self.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] .jp-OutputArea')
 
     def cells(self):
         return self.page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")

@@ -1,8 +1,11 @@
+import importlib
+import inspect
 import json
 import subprocess
 import sys
 from pathlib import Path
 
+import jedi
 import networkx as nx
 import pytest
 
@@ -67,3 +70,19 @@ def test_the_import_loads_nothing_heavy():
 
 def test_every_exported_name_exists():
     assert all(callable(getattr(tl, name)) for name in tl.__all__)
+
+
+def test_an_editor_sees_every_public_name_and_its_signature():
+    project = jedi.Project(Path(tl.__file__).parents[1])
+    completions = jedi.Script("import tot_lab as tl\ntl.", project=project).complete()
+    assert set(tl.__all__) <= {completion.name for completion in completions}
+    (signature,) = jedi.Script("import tot_lab as tl\ntl.tot_dfs(", project=project).get_signatures()
+    assert "v_th" in [parameter.name for parameter in signature.params]
+
+
+def test_every_released_name_keeps_its_arguments():
+    released = json.loads((DATA / "signatures-v1.json").read_text(encoding="utf-8"))
+    for name, arguments in released.items():
+        module, _, member = name.rpartition(".")
+        now = list(inspect.signature(getattr(importlib.import_module(module), member)).parameters) if arguments else []
+        assert hasattr(importlib.import_module(module), member) and now[: len(arguments)] == arguments, name

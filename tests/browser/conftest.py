@@ -57,6 +57,20 @@ def axe_faults(page):
 
 
 @pytest.fixture
+def drag(page):
+    """Drag a slider with the mouse, to this share of its length."""
+
+    def drag(slider, share):
+        slider.hover()
+        box = slider.bounding_box()
+        page.mouse.down()
+        page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=4)
+        page.mouse.up()
+
+    return drag
+
+
+@pytest.fixture
 def show(page, tmp_path):
     """Open a view's self-contained page from a file."""
 

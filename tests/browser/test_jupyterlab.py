@@ -105,3 +105,18 @@ def test_a_lesson_shows_its_pictures_before_it_is_run_and_its_widgets_after(lab)
     expect(lab.page.locator(".tl-player").first).to_be_visible()
     outputs = [output for cell in lab.cells() for output in cell.get("outputs", [])]
     assert not [output for output in outputs if output["output_type"] == "error" or output.get("name") == "stderr"]
+
+
+def test_at_200_percent_zoom_a_control_and_its_result_share_the_screen(lab):
+    many = "tl.heuristic_editor(tl.GraphProblem(nx.path_graph(12), 0, 11), lambda state: 0)"
+    player = 'tl.tot_bfs(tl.Game24("3 4 9 13"), tl.load_model())'
+    lab.run(DIAMOND, many, "tl.condorcet_sliders()", player, "tl.trace(tl.astar(problem, h))")
+    lab.page.set_viewport_size({"width": 640, "height": 360})
+    room = lab.page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+    pairs = [(".tl-verdict", ".tl-controls")] * 2 + [(".tl-counter", ".tl-stage"), (".tl-choices", ".tl-feedback")]
+    for index, (upper, lower) in enumerate(pairs, start=1):
+        output = lab.output(index)
+        expect(output.locator(".tl-card")).to_be_visible()
+        top, bottom = output.locator(upper).bounding_box(), output.locator(lower).bounding_box()
+        assert bottom["y"] + bottom["height"] - top["y"] <= room, upper
+        assert output.locator(".tl-card").evaluate("card => card.scrollWidth <= card.clientWidth")

@@ -2,6 +2,7 @@
 
 import threading
 
+import psutil
 from playwright.sync_api import expect
 
 expect.set_options(timeout=30_000)
@@ -28,3 +29,19 @@ def test_the_tree_grows_as_replies_arrive_and_an_interrupt_keeps_it(lab, server)
     )
     lab.command("notebook:run-cell")
     expect(lab.page.locator(".jp-OutputArea").nth(1)).to_contain_text("1 budget 1")
+
+
+def test_a_waiting_search_says_so_when_its_kernel_is_gone(lab, server):
+    released = threading.Event()
+    server.delay = lambda: released.wait(60) * 0
+    model = f'tl.load_model("openai:tiny", base_url="{server.url}", cache=False)'
+    lab.run("import os, tot_lab as tl")
+    kernel = int(lab.ask_kernel("os.getpid()"))
+    lab.page.locator(".jp-Cell .cm-content").first.fill(f'tl.tot_bfs(tl.Game24("4 9 10 13"), {model})')
+    lab.command("notebook:run-cell")
+    expect(lab.page.locator(".tl-live")).to_contain_text("after 7 s")
+    expect(lab.page.locator(".tl-silence")).to_be_hidden()
+    psutil.Process(kernel).kill()
+    expect(lab.page.locator(".tl-silence")).to_contain_text("If the kernel is gone, this search has stopped")
+    expect(lab.page.locator(".tl-silence")).to_be_visible()
+    released.set()

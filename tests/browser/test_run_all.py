@@ -18,7 +18,7 @@ def test_run_all_shows_no_error_warning_or_broken_widget(lab, lesson):
     for index, cell in enumerate(lab.cells()):
         outputs = cell.get("outputs", [])
         assert cell.get("execution_count", 1) and not [o for o in outputs if "ename" in o or o.get("name") == "stderr"]
-        if any("application/vnd.jupyter.widget-view+json" in output.get("data", {}) for output in outputs):
+        if any("tl-view" in str(output.get("data", {}).get("text/html")) for output in outputs):
             lab.scroll_to(index, "end")
             expect(lab.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] .tl-card').first).to_be_visible()
             if folder := os.environ.get("SCREENSHOTS"):

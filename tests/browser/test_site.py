@@ -115,3 +115,24 @@ def test_click_to_trace_works_on_a_page(visit):
     for state in "xA":
         trace.locator(".tl-label", has_text=state).click()
     expect(trace.locator(".tl-feedback")).to_contain_text("A has V = 0.6")
+
+
+@pytest.mark.parametrize("part", ["lessons", "slides"])
+@pytest.mark.parametrize("lesson", ["02-voting", "04-breaking-a-star"])
+def test_every_slider_works_with_no_python(visit, drag, part, lesson, axe_faults):
+    page = visit(f"{part}/{lesson}.html")
+    panels = page.locator(".tl-sliders").all()
+    assert len(panels) == 2
+    for panel in panels:
+        if part == "slides":
+            page.wait_for_function("Reveal.isReady()")
+            panel.evaluate("panel => Reveal.slide(Reveal.getSlides().indexOf(panel.closest('section')), 0, 99)")
+        for slider in panel.get_by_role("slider").all():
+            before = panel.locator(".tl-figure").inner_html()
+            drag(slider, 0.83)
+            assert panel.locator(".tl-figure").inner_html() != before
+            expect(panel.locator(".tl-verdict")).to_be_in_viewport(ratio=1)
+        assert axe_faults(".tl-sliders") == []
+    expect(panels[0].locator(".tl-verdict")).to_contain_text("p = 0.8" if lesson == "02-voting" else "not admissible")
+    page.wait_for_timeout(2200)
+    assert page.locator(".tl-unlinked:visible").count() == 0

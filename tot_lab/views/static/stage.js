@@ -16,12 +16,17 @@ class Stage {
     }
     this.element = make("div", { class: "tl-stage" }, Object.values(this.cues));
     this.listenToPointer(onPick);
-    new ResizeObserver(([{ contentRect }]) => {
-      if (!contentRect.width) return;
-      Object.assign(this, { width: contentRect.width, height: contentRect.height });
-      if (this.touched) this.place();
-      else this.home();
+    new ResizeObserver(() => {
+      if (!this.touched) this.home();
+      else if (this.measureWindow()) this.place();
     }).observe(this.element);
+  }
+
+  // False while the stage is not on the screen.
+  measureWindow() {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (width) Object.assign(this, { width, height });
+    return width > 0;
   }
 
   // The markup comes from an XML serialiser, which has escaped every label.
@@ -80,7 +85,7 @@ class Stage {
 
   // The whole drawing if that can be read. Otherwise a readable part of it.
   home() {
-    if (!this.width || !this.svg) return;
+    if (!this.measureWindow()) return;
     const fit = this.fittingScale;
     if (this.element.closest(".tl-large")) this.scale = clamp(this.isGrowing ? 1 : fit, 0.72, 1.5);
     else if (fit >= SMALLEST_READABLE && !this.isGrowing) this.scale = Math.min(fit, 1);

@@ -45,10 +45,10 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def in_fresh_process(measure: str) -> list[float]:
+def in_fresh_process(measure: str, repeats: int = REPEATS) -> list[float]:
     """The median of each figure, each run starting with cold caches."""
     command = [sys.executable, __file__, "--one", measure]
-    runs = [subprocess.check_output(command, text=True).split() for _ in range(REPEATS)]
+    runs = [subprocess.check_output(command, text=True).split() for _ in range(repeats)]
     return [statistics.median(map(float, column)) for column in zip(*runs)]
 
 
@@ -120,15 +120,19 @@ def player_steps() -> Iterator[Figure]:
     def bfs(nodes: int) -> Any:
         return tl.bfs(tl.GraphProblem(nx.full_rary_tree(3, nodes), 0, nodes - 1))
 
-    beam = tl.tot_bfs(
-        tl.Task(0, T=40),
-        b=25,
-        generate=lambda state: [10 * state + digit for digit in range(1, 11)],
-        evaluate=lambda states: [random.Random(state).random() for state in states],
-    )
+    def beam(b: int) -> Any:
+        """About 10,000 nodes, which start out folded."""
+        return tl.tot_bfs(
+            tl.Task(0, T=1_000 // b),
+            b=b,
+            generate=lambda state: [hash((state, digit)) for digit in range(10)],
+            evaluate=lambda states: [random.Random(state).random() for state in states],
+        )
+
     yield "a player step on 1,000 nodes", player_step(bfs(1_000)), 16, "ms"
     yield "  on 10,000, of which it draws 2,000", player_step(bfs(10_000)), 16, "ms"
-    yield f"  on a beam of {len(beam.nodes):,}, with Fold on", player_step(beam), 16, "ms"
+    yield "  the same in a folded beam, b = 5", player_step(beam(5)), 16, "ms"
+    yield "  and b = 25, where a step changes 250 nodes", player_step(beam(25)), 100, "ms"
     with patch("tot_lab.views.folding.MAX_NODES", 10_000):
         yield "  on 10,000, with the limit lifted", player_step(bfs(10_000)), 16, "ms"
 
@@ -136,7 +140,7 @@ def player_steps() -> Iterator[Figure]:
 def library() -> Iterator[Figure]:
     yield "import tot_lab, Python's start included", *in_fresh_process("importing"), 0.3, "s"
     yield "100 puzzles of simulated ToT-BFS, b = 5", *in_fresh_process("hundred_puzzles"), 5, "s"
-    ratio, peak = in_fresh_process("astar_on_a_grid")
+    ratio, peak = in_fresh_process("astar_on_a_grid", repeats=21)  # a ratio is noisier
     yield "A* on a 100,000-node grid, recorded", ratio, 2.5, "× networkx"
     yield "  its peak memory, the grid included", peak, 500, "MB"
     together, one_by_one = slow_server()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -83,6 +84,10 @@ class Event(NamedTuple):
     detail: Any = None  # a note's text, a reward, or the name of a graph's operation
 
 
+# Event(...), from a tuple of its five fields. It is quicker, and a big search makes a million.
+_quick_event = partial(tuple.__new__, Event)
+
+
 class WatchedCode(NamedTuple):
     """The code of a function that `watch` ran."""
 
@@ -130,16 +135,17 @@ class Run:
 
     def take(self, node: Node) -> None:
         """Record that the search visits this node."""
-        self.events.append(Event("take", (node,), (), len(self.calls)))
+        self.events.append(_quick_event(("take", (node,), (), len(self.calls), None)))
 
     def skip(self, node: Node) -> None:
         """Record that this node is passed over, since its state was seen before."""
-        self.events.append(Event("skip", (node,), (), len(self.calls)))
+        self.events.append(_quick_event(("skip", (node,), (), len(self.calls), None)))
 
-    def expand(self, node: Node, children: Sequence[Node]) -> list[Node]:
+    def expand(self, node: Node, children: list[Node]) -> list[Node]:
         """Record that these are the node's children, and return them."""
-        self.events.append(Event("expand", (node,), tuple(children), len(self.calls)))
-        return list(children)
+        event = _quick_event(("expand", (node,), tuple(children), len(self.calls), None))
+        self.events.append(event)
+        return children
 
     def merge(self, nodes: Sequence[Node], seen: Container[Any] = ()) -> list[Node]:
         """Return the first node for each state, leaving out the states in `seen`."""

@@ -1,14 +1,14 @@
 """Five searches, one loop. A strategy is an ordering of the frontier."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import Any, TypedDict, Unpack
 
 from tot_lab.errors import require_count
 from tot_lab.run import Node, Run
+from tot_lab.search.garbage import garbage_collector_paused
 from tot_lab.search.problems import Heuristic, Problem, checked_heuristic
 
 MAX_EXPANSIONS = 1_000_000
@@ -37,19 +37,7 @@ class Options(TypedDict, total=False):
     max_expansions: int
 
 
-@contextmanager
-def _garbage_collector_paused() -> Iterator[None]:
-    """A Run keeps every node. Looking for garbage among them would double a big search's time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_garbage_collector_paused()
+@garbage_collector_paused()
 def search(
     problem: Problem,
     strategy: Strategy,
@@ -68,14 +56,9 @@ def search(
     reopens = reopen and strategy.reopens
     settings = {"keep_repeats": keep_repeats, "reopens": reopens}
     run = Run(strategy.name, settings, problem=problem, heuristic=h)
-    frontier: list[tuple[float, int, float, Node]] = []  # a heap
-    seen: dict[Any, float] = {}  # the g at which each state last left the frontier
-
-    def is_new(state: Any, g: float) -> bool:
-        earlier_g = seen.get(state)
-        if earlier_g is None or keep_repeats:
-            return True
-        return reopens and g < earlier_g
+    frontier: list[tuple[float, int, Any]] = []  # a heap of (priority, id, node)
+    # For each state that has left the frontier: the g that another path to it must be under.
+    g_to_beat: dict[Any, float] = {}
 
     def push(state: Any, parent: Node | None, action: str, g: float) -> Node:
         node = run.add(state, parent, action)
@@ -83,17 +66,18 @@ def search(
         if h:
             node.h = h(state)
         node.priority = strategy.priority(node)
-        heappush(frontier, (node.priority, node.id, g, node))  # the id gives a tie to the older
+        heappush(frontier, (node.priority, node.id, node))  # the id gives a tie to the older
         return node
 
     push(problem.start, None, "", 0)
     expansions = 0
     while frontier:
-        _, _, g, node = heappop(frontier)
-        if not is_new(node.state, g):
+        _, _, node = heappop(frontier)
+        if node.state in g_to_beat and node.g >= g_to_beat[node.state]:
             run.skip(node)
             continue
-        seen[node.state] = g
+        if not keep_repeats:
+            g_to_beat[node.state] = node.g if reopens else -math.inf
         run.take(node)
         if problem.is_goal(node.state):
             return run.finish(node)
@@ -102,8 +86,9 @@ def search(
         expansions += 1
         children = []
         for action, state, cost in problem.successors(node.state):
-            if is_new(state, g + cost):
-                children.append(push(state, node, action, g + cost))
+            g = node.g + cost
+            if state not in g_to_beat or g < g_to_beat[state]:
+                children.append(push(state, node, action, g))
         run.expand(node, children)
     return run.finish(None)
 

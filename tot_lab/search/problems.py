@@ -1,6 +1,5 @@
 """What a search is asked: a problem and, for the informed strategies, a heuristic."""
 
-import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -41,7 +40,7 @@ class Problem:
         for action in self.actions(state):
             next_state = self.result(state, action)
             cost = self.step_cost(state, action, next_state)
-            if not _is_at_least(0, cost):
+            if not _is_cost(cost):
                 raise BadInput(
                     f"The step {state!r} → {next_state!r} costs {cost!r}. "
                     "A cost must be a number, 0 or more."
@@ -92,11 +91,15 @@ class GraphProblem(Problem):
         for u, edges in self._edges.items():
             for v, edge in edges.items():
                 weight = edge.get("weight", 1)
-                if not _is_at_least(0, weight):
-                    fault = "is negative" if _is_at_least(-math.inf, weight) else "is not a number"
-                    raise BadInput(
-                        f"The weight {weight!r} of the edge {u!r} → {v!r} {fault}. Use 0 or more."
-                    )
+                try:
+                    if weight >= 0:
+                        continue
+                    fault = "is negative" if weight < 0 else "is not a number"  # NaN is neither
+                except TypeError:
+                    fault = "is not a number"
+                raise BadInput(
+                    f"The weight {weight!r} of the edge {u!r} → {v!r} {fault}. Use 0 or more."
+                )
 
 
 def checked_heuristic(problem: Problem, h: Heuristic) -> Callable[[Any], float]:
@@ -116,7 +119,7 @@ def checked_heuristic(problem: Problem, h: Heuristic) -> Callable[[Any], float]:
             raise BadInput(
                 f"h has no value for {state!r}. Give every state one; a goal's is 0."
             ) from error
-        if not _is_at_least(0, value):
+        if not _is_cost(value):
             raise BadInput(
                 f"h({state!r}) is {value!r}. "
                 "It estimates a cost, so it must be a number, 0 or more."
@@ -137,10 +140,10 @@ def _require_every_node(problem: Problem, h: Mapping[Any, float]) -> None:
         )
 
 
-def _is_at_least(least: float, value: Any) -> bool:
-    """False too for NaN, and for anything that is not a number."""
+def _is_cost(value: Any) -> bool:
+    """Whether it is a number, 0 or more. NaN is not."""
     try:
-        return value >= least
+        return value >= 0
     except TypeError:
         return False
 

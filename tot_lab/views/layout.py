@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stderr
+from io import StringIO
 from typing import NamedTuple
 
 import graphviz
@@ -36,7 +38,8 @@ def lay_out(
 ) -> Layout:
     """Left to right, with the children of each node from top to bottom in the order of `edges`."""
     graph = pygraphviz.AGraph(string=_dot_source(sizes, edges, is_tree, gap))
-    placed = json.loads(graph.draw(prog="dot", format="json0"))
+    with redirect_stderr(StringIO()):  # it warns that 1,000 nodes are many, but they are quick here
+        placed = json.loads(graph.draw(prog="dot", format="json0"))
     _, _, width, height = map(float, placed["bb"].split(","))
 
     def point(text: str) -> Point:

@@ -6,7 +6,7 @@ const COLUMN_GAP = 40; // with room for a tag such as +12
 
 class Columns {
   constructor(stage, nodes) {
-    Object.assign(this, { stage, nodes, top: 0, lefts: [] });
+    Object.assign(this, { stage, nodes, lefts: [] });
     const widths = [];
     for (const [id, node] of stage.nodes) {
       widths[nodes[id].depth] = node.box.width;
@@ -46,10 +46,8 @@ class Columns {
         bottom = Math.max(bottom, middle + height / 2);
       }
     }
-    stage.y += (top - this.top) * stage.scale; // so that the root holds still
-    this.top = top;
-    stage.resize(this.width, bottom - top + 2 * stage.margin);
-    for (const id of columns.flat()) this.draw(id, middles[id] - top, folded[id] ?? 0);
+    stage.resize(this.width, bottom - top + 2 * stage.margin, top);
+    for (const id of columns.flat()) this.draw(id, middles[id], folded[id] ?? 0);
   }
 
   draw(id, middle, folded) {
@@ -57,15 +55,18 @@ class Columns {
     const node = stage.nodes.get(id);
     const { box } = node;
     box.x = this.lefts[nodes[id].depth];
-    box.y = middle - box.height / 2 + stage.margin;
+    box.y = middle - box.height / 2 + stage.margin - stage.top;
     const x = box.x - stage.margin;
-    setIfChanged(node.shape.parentNode, "transform", `translate(${x} ${middle - box.height / 2})`);
     this.tag(node, folded + node.undrawn);
     node.outlet = [x + box.width + node.tagWidth, middle];
-    nodes[id].parents.forEach((parent, index) => {
-      const [fromX, fromY] = stage.nodes.get(String(parent)).outlet ?? [x, middle];
+    const starts = nodes[id].parents.map((parent) => stage.nodes.get(String(parent)).outlet ?? [x, middle]);
+    const place = [middle, ...starts.flat()];
+    if (node.place?.every((number, index) => number === place[index])) return;
+    node.place = place;
+    node.shape.parentNode.setAttribute("transform", `translate(${x} ${middle - box.height / 2})`);
+    starts.forEach(([fromX, fromY], index) => {
       const bend = (fromX + x) / 2;
-      setIfChanged(node.edges[index], "d", `M${fromX} ${fromY}C${bend} ${fromY} ${bend} ${middle} ${x} ${middle}`);
+      node.edges[index].setAttribute("d", `M${fromX} ${fromY}C${bend} ${fromY} ${bend} ${middle} ${x} ${middle}`);
     });
   }
 
@@ -108,8 +109,4 @@ function spreadOut(items) {
     }
   }
   return items;
-}
-
-function setIfChanged(element, name, value) {
-  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
 }

@@ -37,6 +37,7 @@ class Stage {
     this.svg.setAttribute("role", "img");
     if (this.label) this.svg.setAttribute("aria-label", this.label);
     this.size = { width: this.svg.width.baseVal.value, height: this.svg.height.baseVal.value };
+    this.top = 0;
     this.margin = -this.svg.viewBox.baseVal.x;
     this.nodes = new Map();
     for (const element of this.svg.querySelectorAll(".tl-node")) {
@@ -62,10 +63,10 @@ class Stage {
     return { x: x - rx, y: y - ry, width: 2 * rx, height: 2 * ry };
   }
 
-  // For a drawing whose nodes have moved.
-  resize(width, height) {
-    this.size = { width, height };
-    fill(this.svg, { width, height, viewBox: `${-this.margin} ${-this.margin} ${width} ${height}` }, []);
+  // For a drawing whose nodes have moved. It now begins at `top`. The SVG keeps its size, since a change would lay out all its text.
+  resize(width, height, top) {
+    this.y += (top - this.top) * this.scale; // so that nothing jumps
+    Object.assign(this, { size: { width, height }, top });
   }
 
   // describe(id) gives a node's status, then any further classes.
@@ -110,6 +111,7 @@ class Stage {
     const copy = this.svg.cloneNode(true);
     const originals = this.svg.querySelectorAll("*");
     copy.removeAttribute("style");
+    fill(copy, { ...this.size, viewBox: `${-this.margin} ${this.top - this.margin} ${this.size.width} ${this.size.height}` }, []);
     copy.querySelectorAll("*").forEach((part, index) => {
       const look = getComputedStyle(originals[index]);
       for (const property of DRAWN_PROPERTIES) part.style.setProperty(property, look.getPropertyValue(property));
@@ -186,7 +188,7 @@ class Stage {
   }
 
   place() {
-    this.svg.style.transform = `translate(${Math.round(this.x)}px, ${Math.round(this.y)}px) scale(${this.scale})`;
+    this.svg.style.transform = `translate(${Math.round(this.x)}px, ${Math.round(this.y - this.top * this.scale)}px) scale(${this.scale})`;
     if (this.width) this.showWhatIsBeyond();
   }
 

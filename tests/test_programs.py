@@ -53,6 +53,7 @@ def descendants_marked(mark):
     ],
     ids=lambda value: value[:20],
 )
+@pytest.mark.slow
 def test_each_ending_is_told_and_leaves_no_process(confinement, tmp_path, code, status, told):
     child = f"[sys.executable, '-S', '-c', 'import time; time.sleep(60)', {str(tmp_path)!r}]"
     strays = f"import subprocess, sys\nsubprocess.Popen({child}, start_new_session=True)\n"

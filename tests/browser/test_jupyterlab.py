@@ -113,7 +113,8 @@ def test_at_200_percent_zoom_a_control_and_its_result_share_the_screen(lab):
     lab.run(DIAMOND, many, "tl.condorcet_sliders()", player, "tl.trace(tl.astar(problem, h))")
     lab.page.set_viewport_size({"width": 640, "height": 360})
     room = lab.page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
-    pairs = [(".tl-verdict", ".tl-controls")] * 2 + [(".tl-counter", ".tl-stage"), (".tl-choices", ".tl-feedback")]
+    sliders = (".tl-verdict", ".tl-controls")
+    pairs = [sliders, sliders, ("[title^='Step forward']", ".tl-stage"), (".tl-choices", ".tl-feedback")]
     for index, (upper, lower) in enumerate(pairs, start=1):
         output = lab.output(index)
         expect(output.locator(".tl-card")).to_be_visible()

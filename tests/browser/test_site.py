@@ -127,6 +127,7 @@ def test_every_slider_works_with_no_python(visit, drag, part, lesson, axe_faults
         if part == "slides":
             page.wait_for_function("Reveal.isReady()")
             panel.evaluate("panel => Reveal.slide(Reveal.getSlides().indexOf(panel.closest('section')), 0, 99)")
+        expect(panel.get_by_role("slider").first).to_be_visible()
         for slider in panel.get_by_role("slider").all():
             before = panel.locator(".tl-figure").inner_html()
             drag(slider, 0.83)

@@ -46,6 +46,7 @@ def test_the_exercise_holds_no_solution_and_no_hidden_check(path):
 
 
 @each_master
+@pytest.mark.slow
 def test_under_nbval_an_untouched_exercise_fails_every_check_and_nothing_else(path, tmp_path):
     report = tmp_path / "report.xml"
     options = ["--nbval-lax", "--nbval-current-env", "-o", "addopts=", "-p", "no:cacheprovider", f"--junitxml={report}"]
@@ -57,6 +58,7 @@ def test_under_nbval_an_untouched_exercise_fails_every_check_and_nothing_else(pa
 
 
 @each_master
+@pytest.mark.slow
 def test_for_1000_ids_the_worked_answers_pass_and_no_trace_is_common(path, run_master, solved):
     sheet = solved(path.name[:2]).sheet
     names = solved(path.name[:2]).names
@@ -72,6 +74,7 @@ def test_for_1000_ids_the_worked_answers_pass_and_no_trace_is_common(path, run_m
 
 
 @each_master
+@pytest.mark.slow
 def test_the_worked_functions_pass_on_other_students_cases(path, run_master):
     for number in range(5):
         sheet = run_master(path.name[:2], f"student {number}").sheet

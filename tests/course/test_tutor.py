@@ -103,6 +103,7 @@ def fault(answer, given):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_over_1000_ids_right_traces_pass_and_each_misconception_is_named(kind):
     answers, named, same = Counter(), Counter(), sorted if kind == "tot-bfs" else list
     for given in (variant.__wrapped__(kind, number) for number in range(1000)):

@@ -44,6 +44,7 @@ def test_the_writing_log_shows_position_bias(paper_logs):
     ("log", "count"),
     [("crosswords", 20), ("crosswords-no-prune", 20), ("writing", 100)],
 )
+@pytest.mark.slow
 def test_each_search_plays(paper_logs, log, count):
     runs = tl.paper_runs(log)
     assert len(runs) == count

@@ -41,6 +41,7 @@ def trees(paper_logs):
         ),
     ],
 )
+@pytest.mark.slow
 def test_the_audit_gives_the_right_values(paper_logs, method, expected):
     figures = audit_log(paper_logs[method])
     assert {name: figures[name] for name in expected} == expected
@@ -81,6 +82,7 @@ def test_the_trees_load_as_runs_that_save_and_play(trees, tmp_path):
         assert "recorded model (GPT-4" in run.to_html()
 
 
+@pytest.mark.slow
 def test_the_shipped_rates_are_what_the_fit_gives(paper_logs):
     def flat(tree, path=()):
         if isinstance(tree, float | int):
@@ -104,6 +106,7 @@ def test_the_shipped_rates_are_what_the_fit_gives(paper_logs):
         ("best-of:100", 0.49, 0.12),
     ],
 )
+@pytest.mark.slow
 def test_the_simulator_is_near_the_published_success(trees, method, published, tolerance):
     table = tl.compare(method, [run.root.state for run in trees], repeats=5)
     assert table.loc[method, "success"] == approx(published, abs=tolerance)

@@ -8,6 +8,8 @@ import pytest
 
 from tot_lab.course.start import material
 
+pytestmark = pytest.mark.slow
+
 POINTS = {"strategy": 1, "conclusion": 1, "bfs_order": 2, "dfs_order": 2, "ucs_order": 2, "goal_nodes": 1}
 POINTS |= {"edge_costs": 2, "my_bfs": 3, "my_ucs": 3}
 TWO = {"bfs_order", "my_bfs"}

@@ -10,6 +10,8 @@ import pytest
 from tot_lab import confine
 from tot_lab.grading.whole_class import NO_BUBBLEWRAP
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def listener():

@@ -7,6 +7,8 @@ from contextlib import closing
 import pytest
 from styles import Author, Kernel, master_of
 
+pytestmark = pytest.mark.slow
+
 NOTEBOOKS = int(os.environ.get("TOT_LAB_NOTEBOOKS", 18))
 FIRST_SEED = int(os.environ.get("TOT_LAB_FIRST_SEED", 0))
 PER_KERNEL = 25

@@ -8,6 +8,8 @@ import pytest
 from tot_lab.course.master import read_master
 from tot_lab.course.start import material
 
+pytestmark = pytest.mark.slow
+
 
 def defines(source, name):
     return re.search(rf"^(def {name}\(|{name} =)", source, re.M)

@@ -53,6 +53,7 @@ def peak_megabytes(command):
     return peak / 2**20
 
 
+@pytest.mark.slow
 def test_canvas_with_its_gradebook_as_the_roster_for_marks_that_count(tmp_path, copy, grade):
     ada = copy("ada", graded="Quiz 1")
     names = {}
@@ -78,6 +79,7 @@ def test_canvas_with_its_gradebook_as_the_roster_for_marks_that_count(tmp_path, 
     assert "Is --graded as it was" in grade(tmp_path / "in.zip", tmp_path / "out").said
 
 
+@pytest.mark.slow
 def test_moodle_and_marks_that_survive_regrading(tmp_path, copy, grade):
     ada = copy("ada").answer("my_ucs", "")
     source = zipped(tmp_path / "in.zip", {"Ada Lovelace_7_assignsubmission_file/hw.ipynb": ada})
@@ -126,6 +128,7 @@ def test_moodle_and_marks_that_survive_regrading(tmp_path, copy, grade):
     assert (tmp_path / "out/grades.csv").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_after_ctrl_c_nothing_is_left_running_and_only_the_rest_is_graded(tmp_path, copy, grade):
     for name in "abc":
         delay = "" if name == "a" else "import time; time.sleep(4)"
@@ -154,6 +157,7 @@ def test_after_ctrl_c_nothing_is_left_running_and_only_the_rest_is_graded(tmp_pa
     assert "Notebooks run this time: 2" in grading.said and {row["score"] for row in grading.rows.values()} == {"17"}
 
 
+@pytest.mark.slow
 def test_a_master_that_fails_its_own_check_is_refused(tmp_path, copy, grade):
     broken = tmp_path / "master.ipynb"
     broken.write_text(copy.path.read_text("utf-8").replace("popleft()", "pop()"), "utf-8")
@@ -162,6 +166,7 @@ def test_a_master_that_fails_its_own_check_is_refused(tmp_path, copy, grade):
 
 
 @pytest.mark.parametrize(("graded", "visibility"), [("", "visible"), ("Exam", "after_published")])
+@pytest.mark.slow
 def test_the_gradescope_bundle_in_its_folder_layout(tmp_path, copy, grade, graded, visibility):
     make = [sys.executable, "-m", "tot_lab", "gradescope", copy.path, "--out", tmp_path / "a.zip", f"--graded={graded}"]
     subprocess.run(make, check=True)
@@ -194,6 +199,7 @@ def test_gradescope_replaces_only_its_own_unedited_bundle(tmp_path, copy):
         write_bundle(copy.path, out, "", 30)
 
 
+@pytest.mark.slow
 def test_grade_replaces_only_its_own_files_and_makes_an_empty_result_again(tmp_path, copy, grade):
     source = copy("ada").save(tmp_path / "in/ada.ipynb").parent
     out = tmp_path / "out"
@@ -213,6 +219,7 @@ def test_grade_replaces_only_its_own_files_and_makes_an_empty_result_again(tmp_p
     assert (out / "feedback/mine.html").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_a_timeout_is_tried_again_alone_and_never_reused(tmp_path, copy, grade):
     """Without bubblewrap a notebook can count its runs in a folder. It is slow in the first three."""
     with tempfile.TemporaryDirectory() as runs:

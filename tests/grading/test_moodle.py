@@ -34,6 +34,7 @@ def matched(copy, worksheet, download):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_each_participant_gets_their_own_grade_from_both_zips(kind, grade, tmp_path):
     folder = MOODLE / kind
     expected = json.loads((folder / "expected.json").read_bytes())
@@ -76,6 +77,7 @@ def test_the_worksheet_of_another_assignment_is_refused(copy):
         matched(copy, MOODLE / "anonymous/worksheet.csv", MOODLE / "team/submissions.zip")
 
 
+@pytest.mark.slow
 def test_a_team_is_marked_once_and_one_members_marks_stay_off_its_page(grade, tmp_path):
     worksheet = shutil.copy(MOODLE / "team/worksheet.csv", tmp_path / "sheet.csv")
     worksheet.write_bytes(
@@ -93,6 +95,7 @@ def test_a_team_is_marked_once_and_one_members_marks_stay_off_its_page(grade, tm
         assert b"16 of 20" in pages.read(name) and b"take part" not in pages.read(name)
 
 
+@pytest.mark.slow
 def test_a_roster_from_elsewhere_is_joined_to_the_worksheet(grade, tmp_path):
     logins = ["jalvarez", "xwang", "staylor1", "staylor2", "zobrien", "naberg", "praman"]
     (tmp_path / "roster.csv").write_text("login,email\n" + "".join(f"{n},{n}@example.com\n" for n in logins))

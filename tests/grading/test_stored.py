@@ -33,6 +33,7 @@ def test_an_id_draws_the_problems_that_it_always_did(name):
         assert drawn(name, student_id).items() >= digests.items()
 
 
+@pytest.mark.slow
 def test_a_master_a_students_notebook_and_the_marks_given_to_it(grade, tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "out").mkdir()

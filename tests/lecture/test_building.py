@@ -61,6 +61,7 @@ def test_the_key_is_what_networkx_gets_from_the_printed_graph(tmp_path):
         assert answer.split() == order[: order.index("G") + 1]
 
 
+@pytest.mark.slow
 def test_only_does_not_remove_the_other_lessons_and_an_edited_page_is_kept(edit, tmp_path):
     edit(FIRST_LESSON, "1")
     edit("notebooks/01-chains.ipynb", "2")

@@ -28,6 +28,7 @@ def story(run):
 
 
 @pytest.mark.parametrize("caps", [{}, {"max_calls": 14}, {"max_tokens": 5000}])
+@pytest.mark.slow
 def test_results_do_not_depend_on_which_reply_comes_first(live, server, game, caps):
     one_by_one = tl.tot_bfs(game, live(cache=False, concurrency=1, reply_tokens=150), **caps)
     assert server.most_busy == 1 and (one_by_one.status == "budget") == bool(caps)
@@ -53,6 +54,7 @@ def test_a_level_goes_out_together_inside_a_running_event_loop_and_equal_states_
 @pytest.mark.parametrize(
     ("cap", "most"), [("calls", 0), ("calls", 7), ("calls", 25), ("tokens", 6000), ("dollars", 0.01)]
 )
+@pytest.mark.slow
 def test_a_cap_holds_under_concurrency(live, server, game, cap, most, ignores_n):
     used, server.delay = [], lambda: 0.02
 
@@ -125,6 +127,7 @@ def test_a_replay_needs_no_server_and_invents_nothing(live, server, game, tmp_pa
     assert not server.requests
 
 
+@pytest.mark.slow
 def test_two_processes_share_a_cache_that_a_crash_has_torn(live, server, tmp_path):
     (cache := tmp_path / "replies.jsonl").write_text('\n{"format": "tot-lab replies", "version": 1, "mod')
     early, hands = live(replay=True), ["4 9 10 13", "1 2 3 4"]

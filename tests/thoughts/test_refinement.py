@@ -114,6 +114,7 @@ METHODS += [(tl.best_first, tl.Game24("4 9 10 13")), (tl.mcts, tl.Game24("4 9 10
 
 
 @pytest.mark.parametrize(("method", "task"), METHODS, ids=lambda part: getattr(part, "__name__", ""))
+@pytest.mark.slow
 def test_each_method_is_metered_saved_and_played_on_any_model(method, task, model, live, server, tmp_path):
     server.reply = lambda prompt: ""
     for run in (method(task, model), method(task, model, max_calls=1), silent := method(task, live())):

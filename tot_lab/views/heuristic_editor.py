@@ -43,6 +43,7 @@ class HeuristicEditor(SliderView):
         estimate = checked_heuristic(problem, h)
         self.h = {state: estimate(state) for state in problem.graph}
         self.best = ucs(problem)
+        self.true_cost = audit_heuristic(problem, self.h).true_cost  # the same for every h
         self.slider_states = sorted(self.h, key=str)
 
     @property
@@ -58,7 +59,6 @@ class HeuristicEditor(SliderView):
     @property
     def data(self) -> dict[str, Any]:
         ids = self.drawer.ids
-        true_cost = audit_heuristic(self.problem, self.h).true_cost
         states = []
         for state in self.problem.graph:
             steps = self.problem.successors(state)
@@ -67,7 +67,7 @@ class HeuristicEditor(SliderView):
                     "label": str(state),
                     "slider": self.slider_states.index(state),
                     "h": _for_json(self.h[state]),
-                    "trueCost": _for_json(true_cost[state]),
+                    "trueCost": _for_json(self.true_cost[state]),
                     "isGoal": bool(self.problem.is_goal(state)),
                     "steps": [[ids[target], _for_json(cost)] for _, target, cost in steps],
                 }
@@ -110,8 +110,8 @@ class HeuristicEditor(SliderView):
         )
 
     def _sliders(self) -> list[Control]:
-        true_costs = audit_heuristic(self.problem, self.h).true_cost.values()
-        finite = [value for value in (*self.h.values(), *true_costs) if math.isfinite(value)]
+        values = [*self.h.values(), *self.true_cost.values()]
+        finite = [value for value in values if math.isfinite(value)]
         top = math.ceil(1.5 * max([*finite, 1]))
         step = 0.5 if top > 5 else 0.1
         return [
